@@ -1,0 +1,1 @@
+"""Answers as words, terminal text, charts and notebook output."""

@@ -1,0 +1,69 @@
+"""What an engine is asked, and what it answers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sawbones.language.dice import Dice
+from sawbones.language.errors import Place
+from sawbones.language.procedure import Procedure
+
+Engine = Literal["scalar", "rows", "cohort", "exact"]
+ENGINES: tuple[Engine, ...] = ("scalar", "rows", "cohort", "exact")
+HORIZON = 100_000
+
+Progress = Callable[[float], None]
+"""Called now and then with the share of the work that is done."""
+
+
+@dataclass(frozen=True)
+class Job:
+    procedure: Procedure
+    values: Mapping[str, object]
+    """A value for every parameter that is not in `population`."""
+    population: Mapping[str, Dice] = field(default_factory=dict)
+    """Parameters that each patient rolls. The roll becomes the field `start_<name>`."""
+    rolled: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """For a label, the results of the first rolls that carry it."""
+    fields: tuple[str, ...] | None = None
+    """The fields to keep, or None for all. `survived` is always kept, and `recovered` comes with `days`."""
+    horizon: int = HORIZON
+    trace_branches: bool = False
+
+
+class Field(NamedTuple):
+    """One field of every distinct outcome."""
+
+    codes: NDArray[np.intp]
+    """For each outcome, its position in `values`, or -1 where the field is missing."""
+    values: tuple[Any, ...]
+    """The distinct values in order: bools, ints, floats, strings or tuples. An enum stands as its value."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The distinct outcomes, in an order that depends on their values alone, and the weight of each."""
+
+    fields: Mapping[str, Field]
+    weights: NDArray[Any]
+    """Patients (int64), or probabilities (float64) from `exact`."""
+    unfinished: Mapping[Place, float]
+    """The weight left in each loop that did not end."""
+    cut: float
+    """The probability that `exact` dropped as negligible."""
+    read: frozenset[str]
+    """The parameters that the run really used."""
+    branches: Mapping[Place, bool] = field(default_factory=dict)
+    """With `trace_branches`: the first line of each branch, and whether anyone reached it."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a procedure's text shows without running it."""
+
+    fields: tuple[str, ...]
+    labels: tuple[str, ...]
+    """The labels of its rolls, as far as they are written out."""

@@ -1,0 +1,1 @@
+"""Scenario, party and table files."""

@@ -1,0 +1,1 @@
+"""The questions that designers and GMs ask, built on `simulate`."""

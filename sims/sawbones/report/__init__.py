@@ -1,0 +1,1 @@
+"""Studies, the HTML report and the card."""
