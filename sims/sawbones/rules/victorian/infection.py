@@ -1,0 +1,107 @@
+"""One infection, day by day, until it clears or kills."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from sawbones.language import Dice, Origin, roll
+
+from .kinds import bonus, count, stated
+from .people import Patient
+
+
+@dataclass(frozen=True)
+class Nursing:
+    medication: Annotated[
+        bool, stated("The patient is on antibiotics or other medication", main=True, helps="higher")
+    ] = False
+    hp_per_day: Annotated[
+        int, count("Hit points regained each day", plausible=(1, 3), origin=Origin.BASE_GAME, helps="higher")
+    ] = 1
+    infection_medication_bonus: Annotated[int, bonus("Bonus from medication to an infected day's check")] = 2
+    passes_to_clear: Annotated[
+        int, count("Checks passed in a row that clear an infection", range=(1, 30), plausible=(1, 3), helps="lower")
+    ] = 2
+    worsens_on: Annotated[
+        int,
+        count(
+            "The face that turns a minor infection major; the text's natural 1 is read as the worst face",
+            range=(1, 20),
+            plausible=(1, 20),
+            step=19,
+            origin=Origin.RULING,
+        ),
+    ] = 20
+    con_lost: Annotated[Dice, stated("Constitution lost on a failed day of major infection")] = Dice("d3")
+    con_regained: Annotated[Dice, stated("Constitution regained on a passed day of major infection")] = Dice("d3")
+    major_ends: Annotated[
+        Literal["two_passes", "con_restored"],
+        stated(
+            "A major infection clears on passes in a row, as a minor one does, or on a pass that leaves Con whole",
+            origin=Origin.RULING,
+        ),
+    ] = "two_passes"
+    dead_at_con: Annotated[
+        int,
+        count(
+            "The patient dies when infection takes Constitution this low",
+            plausible=(0, 2),
+            origin=Origin.RULING,
+            helps="lower",
+        ),
+    ] = 0
+    con_returns: Annotated[
+        bool, stated("Lost Constitution returns when an infection clears", origin=Origin.RULING, helps="higher")
+    ] = True
+
+    def bonus(self) -> int:
+        return self.infection_medication_bonus if self.medication else 0
+
+
+def fight_minor(patient: Patient, nursing: Nursing) -> tuple[int, bool]:
+    """Returns the days it lasted, and whether it turned major."""
+    days = passes = 0
+    while passes < nursing.passes_to_clear:
+        days += 1
+        face = roll(patient.game.check_die, "minor infection")
+        if face <= patient.game.highest_pass(patient.con + nursing.bonus()):
+            passes += 1
+            patient.heal(nursing.hp_per_day)
+        else:
+            passes = 0
+        if face == nursing.worsens_on:
+            return days, True
+    return days, False
+
+
+def fight_major(patient: Patient, full_con: int, nursing: Nursing) -> tuple[int, bool]:
+    """Returns the days it lasted, and whether it killed."""
+    days = passes = 0
+    while True:
+        days += 1
+        if patient.game.check(patient.con + nursing.bonus(), "major infection"):
+            passes += 1
+            patient.heal(nursing.hp_per_day)
+            patient.con = min(full_con, patient.con + roll(nursing.con_regained, "Constitution regained"))
+            if nursing.major_ends == "two_passes":
+                if passes >= nursing.passes_to_clear:
+                    return days, False
+            elif patient.con == full_con:
+                return days, False
+        else:
+            passes = 0
+            patient.con -= roll(nursing.con_lost, "Constitution lost")
+            if patient.con <= nursing.dead_at_con:
+                return days, True
+
+
+def fight_infection(patient: Patient, major: bool, full_con: int, nursing: Nursing) -> tuple[int, bool, bool]:
+    """Returns the days it lasted, whether it was ever major, and whether it killed."""
+    days, fatal = 0, False
+    if not major:
+        days, major = fight_minor(patient, nursing)
+    if major:
+        major_days, fatal = fight_major(patient, full_con, nursing)
+        days += major_days
+    if nursing.con_returns:
+        patient.con = full_con
+    return days, major, fatal
