@@ -1,0 +1,93 @@
+"""What a procedure can be asked to vary."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+from typing import Any, Literal, NamedTuple
+
+from sawbones.language.errors import RuleError
+
+Kind = Literal["int", "float", "bool", "text", "choice", "dice", "list", "table", "other"]
+
+
+class Origin(Enum):
+    """Where a value comes from."""
+
+    TEXT = "text"
+    BASE_GAME = "base game"
+    RULING = "ruling"
+    STAND_IN = "stand-in"
+
+
+@dataclass(frozen=True)
+class Param:
+    """What a parameter means: `con: Annotated[int, Param("Constitution", range=(1, 25))] = 10`."""
+
+    description: str = ""
+    _: KW_ONLY
+    range: tuple[float, float] | None = None
+    """The legal values, both ends included. It holds for each number of a list or table, and each total of dice."""
+    plausible: tuple[Any, Any] | None = None
+    """The ends of what a table might really use. For dice, the mildest and the harshest: ("d4", "d8")."""
+    step: float | None = None
+    """One sensible change."""
+    origin: Origin | None = None
+    main: bool = False
+    """Whether a GM usually sets it."""
+    helps: Literal["higher", "lower"] | None = None
+    """Which way is meant to help the patient. For a bool, "higher" means that true helps."""
+
+    def __post_init__(self) -> None:
+        for name in ("range", "plausible"):
+            ends = getattr(self, name)
+            if ends is None:
+                continue
+            pair = isinstance(ends, tuple | list) and len(ends) == 2
+            numbers = pair and all(isinstance(end, int | float) for end in ends)
+            if not pair or (ends[0] > ends[1] if numbers else name == "range"):
+                raise RuleError(f"Param's {name} is {ends!r}", way_out=f"Give its two ends, as in {name}=(1, 20).")
+            object.__setattr__(self, name, tuple(ends))
+        if self.step is not None and not (isinstance(self.step, int | float) and self.step > 0):
+            raise RuleError(f"Param's step is {self.step!r}", way_out="Give a number above 0.")
+        if self.helps not in ("higher", "lower", None):
+            raise RuleError(f"Param's helps is {self.helps!r}", way_out='Write helps="higher" or helps="lower".')
+        if self.origin is not None and self.origin not in list(Origin):
+            options = ", ".join(f"Origin.{origin.name}" for origin in Origin)
+            raise RuleError(f"Param's origin is {self.origin!r}", way_out=f"Use one of {options}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter(Param):
+    """One parameter of a procedure, under its flat name, with all that its `Param` says."""
+
+    name: str
+    default: Any
+    type: Any
+    """The annotation, without `Annotated` and `| None`."""
+    kind: Kind
+    """A "choice" is a Literal or an Enum. A "list" is a tuple, or `int | tuple[int, ...]`."""
+    optional: bool = False
+    """Whether None is legal."""
+    choices: tuple[Any, ...] = ()
+    """Every legal value of a choice (an Enum's members) or of a bool."""
+
+    def __post_init__(self) -> None:
+        """The `Param` that it came from has been checked."""
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # the default may be a dict
+
+
+class Group(NamedTuple):
+    """A frozen dataclass of parameters. Each member is a flat name, or another group."""
+
+    cls: type
+    members: dict[str, "str | Group"]
+
+    def build(self, values: Mapping[str, object]) -> object:
+        return self.cls(**assemble(self.members, values))
+
+
+def assemble(layout: Mapping[str, str | Group], values: Mapping[str, object]) -> dict[str, object]:
+    """Flat values, put into their groups."""
+    return {name: values[part] if isinstance(part, str) else part.build(values) for name, part in layout.items()}

@@ -1,0 +1,141 @@
+"""`@procedure`: marks the function that takes one patient from the start to an outcome."""
+
+import dataclasses
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import update_wrapper
+from typing import Any, TypedDict, Unpack, overload
+
+from sawbones.language.declaration import Declaration
+from sawbones.language.errors import RuleError, did_you_mean
+from sawbones.language.outcome import Outcome
+from sawbones.language.parameters import Group, assemble
+
+Rule = Callable[..., Outcome]
+Values = Mapping[str, Any]
+
+
+class Options(TypedDict, total=False):
+    title: str
+    headline: str
+    """The metric that answers lead with."""
+    success: str
+    """What `success` means, in words: "the bone is set"."""
+    leaves_out: str
+    notes: Callable[[Values], Iterable[str]]
+    """Sentences for the answer, such as lasting effects, from the parameters' values."""
+    check: Callable[[Values], object]
+    """Raises InputError if the parameters' values don't go together."""
+
+
+class Procedure:
+    """A rule, with what it declares. An option that was not declared is "" or None; `title` follows the name."""
+
+    __name__: str
+    __qualname__: str
+
+    def __init__(self, function: Rule, options: Options | None = None, scope: Values | None = None) -> None:
+        if not inspect.isfunction(function):
+            raise RuleError(
+                f"@procedure goes above a function, and was given {function!r}",
+                way_out='Write @procedure alone, or name its options: @procedure(title="Bleeding out").',
+            )
+        options = options or {}
+        declaration = Declaration(function, scope or {})
+        update_wrapper(self, function, updated=())
+        self.function: Rule = function
+        self.name: str = function.__name__
+        self.parameters = declaration.parameters
+        self.layout = declaration.layout
+        self.options = options
+        self.title = options.get("title") or self.name.replace("_", " ").capitalize()
+        self.headline = options.get("headline", "")
+        self.success = options.get("success", "")
+        self.leaves_out = options.get("leaves_out", "")
+        self.notes = options.get("notes")
+        self.check = options.get("check")
+
+    @property
+    def description(self) -> str:
+        """The docstring."""
+        return inspect.cleandoc(self.__doc__ or "")
+
+    def arguments(self, values: Values) -> dict[str, object]:
+        """The function's keyword arguments, from a value for every flat parameter."""
+        return assemble(self.layout, values)
+
+    def bind(self, /, *arguments: object, **keywords: object) -> dict[str, object]:
+        """The function's keyword arguments for a call, in which the members of groups may be named."""
+        if len(arguments) > len(self.layout):
+            raise TypeError(f"{self.name}() takes at most {len(self.layout)} arguments, and got {len(arguments)}")
+        bound = dict(zip(self.layout, arguments, strict=False))
+        members = {}
+        for name, value in keywords.items():
+            if name in bound:
+                raise TypeError(f"{self.name}() got two values for {name}")
+            if name in self.layout:
+                bound[name] = value
+            elif name in self.parameters:
+                members[name] = value
+            else:
+                raise TypeError(f"{self.name}() has no parameter {name}. {did_you_mean(name, self.parameters)}".strip())
+        if members:
+            declared = inspect.signature(self.function).parameters
+            for name, part in self.layout.items():
+                if isinstance(part, Group):
+                    bound[name] = _overridden(part, bound.get(name, declared[name].default), members)
+        return bound
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Outcome:
+        return self.function(**self.bind(*arguments, **keywords))
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return self.__qualname__
+
+    def __repr__(self) -> str:
+        return f"<procedure {self.name}>"
+
+
+def _overridden(group: Group, instance: Any, members: Values) -> object:
+    changes = {}
+    for name, part in group.members.items():
+        if isinstance(part, Group):
+            inner = getattr(instance, name)
+            if (changed := _overridden(part, inner, members)) is not inner:
+                changes[name] = changed
+        elif part in members:
+            changes[name] = members[part]
+    if not changes:
+        return instance
+    return (
+        dataclasses.replace(instance, **changes)
+        if hasattr(instance, "__dataclass_fields__")
+        else instance._replace(**changes)
+    )
+
+
+@overload
+def procedure(function: Rule, /) -> Procedure: ...
+@overload
+def procedure(**options: Unpack[Options]) -> Callable[[Rule], Procedure]: ...
+def procedure(function: Rule | None = None, /, **options: Unpack[Options]) -> Procedure | Callable[[Rule], Procedure]:
+    """Mark a function as a procedure. Every parameter needs a default, and the function returns an `Outcome`.
+
+    Options: `title`, `headline` (a metric), `success` (what it means, in words), `leaves_out`,
+    `notes(values)` (sentences for the answer) and `check(values)` (raises InputError on an illegal combination).
+    """
+    known = Options.__annotations__
+    for name, value in options.items():
+        if name not in known:
+            way_out = did_you_mean(name, known) or f"Its options are {', '.join(known)}."
+            raise RuleError(f"@procedure has no option {name}", way_out=way_out)
+        if known[name] is str and not isinstance(value, str):
+            raise RuleError(f"@procedure's {name} is {value!r}", way_out="Give it text, in quotes.")
+        if known[name] is not str and not callable(value):
+            way_out = f"Give it a function of the parameters' values, as in {name}=lambda values: ..."
+            raise RuleError(f"@procedure's {name} is {value!r}", way_out=way_out)
+    scope = sys._getframe(1).f_locals
+    if function is None:
+        return lambda rule: Procedure(rule, options, scope)
+    return Procedure(function, options, scope)
