@@ -1,0 +1,60 @@
+"""What every command shares: help that ends in examples, and kind words for common slips."""
+
+import inspect
+import textwrap
+from typing import Any
+
+import click
+
+from sawbones.language.errors import SawbonesError
+
+
+class Command(click.Command):
+    """Whatever follows "Examples:" in the docstring is shown last, as it is written."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.help, _, examples = inspect.cleandoc(self.help or "").partition("Examples:\n")
+        self.examples = textwrap.dedent(examples).rstrip()
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        if self.examples:
+            with formatter.section("Examples"):
+                formatter.write(textwrap.indent(self.examples, "  ") + "\n")
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, _with_bare_csv(args))
+        except click.NoSuchOption as error:
+            if any(parameter.name == "scenario" for parameter in self.params):
+                _explain_parameter(error, args, ctx)
+            raise
+
+
+def _with_bare_csv(args: list[str]) -> list[str]:
+    """`--csv` may stand alone, so it must not take the scenario or a name=value for its file."""
+    marked = list(args)
+    for index, (word, following) in enumerate(zip(args, args[1:], strict=False)):
+        if word == "--csv" and not following.lower().endswith(".csv") and ("=" in following or index == 0):
+            marked[index] = "--csv=-" if following != "-" else word
+    return marked
+
+
+def _explain_parameter(error: click.NoSuchOption, args: list[str], ctx: click.Context) -> None:
+    """Answer `--con 12` with `con=12`, unless it is more likely a misspelt option."""
+    from sawbones.cli.scenarios import read_scenario
+
+    option = error.option_name
+    name = option.lstrip("-").replace("-", "_")
+    if not option.startswith("--"):
+        return
+    try:
+        is_parameter = name.lower() in map(str.lower, read_scenario(args[:1]).parameters)
+    except SawbonesError:
+        is_parameter = False
+    if is_parameter or not error.possibilities:
+        words = [part for word in args for part in (word.split("=", 1) if word.startswith(f"{option}=") else [word])]
+        following = [*words[words.index(option) + 1 :], "--"][0] if option in words else "--"
+        value = "yes" if following.startswith("--") or "=" in following else following
+        how = "Parameters take no dashes" if is_parameter else "If it is a parameter, it takes no dashes"
+        raise click.UsageError(f"There is no option {option}. {how}: write {name}={value}", ctx)

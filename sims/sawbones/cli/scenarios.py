@@ -1,0 +1,72 @@
+"""Scenarios from the words of a command line."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from sawbones.language.errors import InputError
+from sawbones.running.scenario import Scenario, as_scenario
+
+_SETTING = re.compile(r"\s*([^\W\d][\w .-]*?)\s*=(.*)", re.DOTALL)
+
+
+def read_scenario(words: Sequence[str], base: Scenario | None = None) -> Scenario:
+    """A procedure or a scenario file, then any name=value. With `base`, the name=value may stand alone."""
+    words = _rejoined(words)
+    if words and not (_SETTING.fullmatch(words[0]) and not re.search(r"[/\\].*\.(py|toml)(:\w+)?$", words[0])):
+        base, words = as_scenario(words[0]), words[1:]
+    if base is None:
+        raise InputError("Name a procedure first, as in: victorian.amputation con=12. `sawbones rules` lists them.")
+    return base.replace(**read_settings(words)) if words else base
+
+
+def read_variant(text: str, base: Scenario) -> Scenario:
+    """One quoted argument, such as "medication=yes skill=16" or "house.py:mine con=12"."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""  # a Windows path keeps its backslashes
+    try:
+        return read_scenario(list(lexer), base)
+    except ValueError as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"A quote is not closed in: {text}") from None
+
+
+def read_settings(words: Sequence[str]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for word in _rejoined(words):
+        found = _SETTING.fullmatch(word)
+        if not found:
+            raise InputError(f"Cannot read {word!r}. Write each parameter as name=value, such as con=12.")
+        name, value = found[1].replace("-", "_"), found[2].strip().removesuffix(",")
+        if not value:
+            raise InputError(f"{name}= has no value. Write it after the =, or leave {name} out for its default.")
+        if name.lower() in map(str.lower, settings):
+            raise InputError(f"{name} is set twice. Keep one of them.")
+        settings[name] = value
+    return settings
+
+
+def read_rolled(texts: Sequence[str]) -> dict[str, tuple[int, ...]]:
+    """Each text is a label and its first rolls: "stop the bleeding=15,17,3"."""
+    rolled: dict[str, tuple[int, ...]] = {}
+    for text in texts:
+        label, _, rolls = (part.strip() for part in text.rpartition("="))
+        if not label or not re.fullmatch(r"[+-]?\d{1,18}([,\s]+[+-]?\d{1,18})*", rolls):
+            raise InputError(
+                f'Cannot read --rolled {text!r}. Write a label and its rolls, as in "stop the bleeding=15,3". '
+                "`sawbones rules PROCEDURE` lists the labels."
+            )
+        rolled[label] = (*rolled.get(label, ()), *map(int, re.split(r"[,\s]+", rolls)))
+    return rolled
+
+
+def _rejoined(words: Sequence[str]) -> list[str]:
+    """The shell splits `con = 12` into three words."""
+    joined: list[str] = []
+    for word in words:
+        if joined and (word.startswith("=") or (joined[-1].endswith("=") and "=" not in word)):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined

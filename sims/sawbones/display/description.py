@@ -1,0 +1,75 @@
+"""An answer in words, in one shape that the terminal, Markdown, notebooks and reports all render.
+
+Every string is plain text, and may hold a user's own words: each medium escapes it.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+_FIGURE = re.compile(r"(under |over |about )?[-+±]?\d[\d,.]*(%| in [\d,]+| days| points)?( ±[\d,.]+)?|tie|-?")
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labelled lines, such as ("Survives", "75.2% ±0.1")."""
+
+    lines: Sequence[tuple[str, str]]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds only figures, and so lines up on the right."""
+        return [all(_FIGURE.fullmatch(row[index]) for row in self.rows) for index in range(len(self.columns))]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Code:
+    """A command or a line of a rule. It is never wrapped, so that it can be pasted."""
+
+    text: str
+    title: str = ""
+
+
+Block = Facts | Table | Paragraph | Code
+
+
+@dataclass(frozen=True)
+class Description:
+    """Plain words first, then the detail, then what was assumed."""
+
+    heading: str
+    lead: str = ""
+    """The finding, in a sentence or two."""
+    context: Sequence[str] = ()
+    """Short phrases under the heading: the scenario, the patients and the seed."""
+    blocks: Sequence[Block] = ()
+    notes: Sequence[str] = ()
+
+
+def describe(answer: object, **options: Any) -> Description:
+    """Any answer in words. One that `questions/sweep.py` defines is worded by `display/answers/sweep.py`."""
+    if isinstance(answer, Description):
+        return answer
+    for kind in type(answer).__mro__:
+        name = f"sawbones.display.answers.{kind.__module__.rpartition('.')[2]}"
+        if kind.__module__.startswith("sawbones.") and find_spec(name):
+            description: Description = import_module(name).describe(answer, **options)
+            return description
+    raise TypeError(f"{type(answer).__name__} has no module in sawbones.display.answers")

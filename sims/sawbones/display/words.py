@@ -1,0 +1,159 @@
+"""Figures and scenarios in words, with no more digits than the run supports."""
+
+import math
+import shlex
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Protocol
+
+from sawbones.files.values import written
+
+if TYPE_CHECKING:
+    from sawbones.running.scenario import Scenario
+
+RARE = 0.001
+"""A chance below this reads better as "1 in 12,000"."""
+NEGLIGIBLE = 1e-9
+"""An interval this narrow is rounding, or the mass that the exact engine cut."""
+BARS = "▁▂▃▄▅▆▇█"
+
+
+class Interval(Protocol):
+    @property
+    def value(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+def percent(chance: Interval, *, margin: bool = False) -> str:
+    """ "75.2%" or "75.2% ±0.1"; "1 in 12,000" if rare; "under 1 in 260,000" if never seen."""
+    value, low, high = chance.value, chance.low, chance.high
+    if math.isnan(value):
+        return "-"
+    if high <= 0 or low >= 1:
+        return f"{value:.0%}"
+    if value < RARE and (high < 10 * RARE or value <= 0):
+        return _rare(value, low, high)
+    if low >= 1 - NEGLIGIBLE:
+        return "100%"
+    decimals = _decimals(50 * (high - low))
+    if round(100 * value, decimals) >= 100:
+        decimals = max(0, math.ceil(-math.log10(100 * (1 - low))))
+        return f"over {math.floor(100 * low * 10**decimals) / 10**decimals:.{decimals}f}%"
+    if round(100 * value, decimals) <= 0:
+        return f"under {math.ceil(100 * high)}%"
+    return _figure(100 * value, 100 * low, 100 * high, unit="%", margin=margin)
+
+
+def number(mean: Interval, *, margin: bool = False) -> str:
+    """A mean: "34.1", or "34.1 ±0.1"."""
+    return _figure(mean.value, mean.low, mean.high, margin=margin)
+
+
+def change(value: float, low: float, high: float, *, points: bool, margin: bool = False) -> str:
+    """A signed difference: "+9.3 ±0.1". With `points` it is between two chances, in percentage points."""
+    scale = 100 if points else 1
+    return _figure(scale * value, scale * low, scale * high, sign="+", margin=margin)
+
+
+def about(chance: float) -> str:
+    """A chance as people say it: "about 3 in 4"."""
+    if chance <= 0 or chance >= 1:
+        return "nobody" if chance <= 0 else "everybody"
+    if chance > 0.955:
+        return f"all but {_one_in(1 - chance)}"
+    if chance < 0.095:
+        return f"about {_one_in(chance)}"
+    fractions = (Fraction(round(chance * whole), whole) for whole in (2, 3, 4, 5, 10, 6, 7, 8, 9, *range(11, 23)))
+    tolerance = min(0.02, 0.1 * min(chance, 1 - chance))
+    near = next((each for each in fractions if abs(each - chance) <= tolerance), Fraction(round(chance * 20), 20))
+    return f"about {near.numerator} in {near.denominator}"
+
+
+def _decimals(half_width: float) -> int:
+    """The last digit shown is the first that the noise reaches."""
+    return 2 if half_width < 100 * NEGLIGIBLE else min(3, max(0, math.ceil(-math.log10(2 * half_width))))
+
+
+def _figure(value: float, low: float, high: float, *, unit: str = "", sign: str = "", margin: bool) -> str:
+    if not math.isfinite(value):
+        return "-"
+    half_width = (high - low) / 2
+    if not math.isfinite(half_width):
+        return f"{value:{sign},.0f}{unit}"
+    decimals = _decimals(half_width)
+    text = f"{round(value, decimals) + 0.0:{sign},.{decimals}f}{unit}"
+    if not margin or half_width < 100 * NEGLIGIBLE:
+        return text
+    step = 10.0**-decimals
+    if abs((high - value) - (value - low)) > 2 * step:
+        return f"{text} ({low:{sign},.{decimals}f} to {high:{sign},.{decimals}f}{unit})"
+    return f"{text} ±{max(half_width, step):,.{decimals}f}"
+
+
+def _rare(value: float, low: float, high: float) -> str:
+    if high < NEGLIGIBLE:
+        return "under 1 in a billion"
+    if value <= 0 or high > 4 * low:  # seen too seldom to say more
+        return f"under {_one_in(high, bound=True)}" if high < 0.01 else f"under {math.ceil(100 * high)}%"
+    return _one_in(value, digits=2 if high - low < 0.2 * value else 1)
+
+
+def _one_in(chance: float, *, digits: int = 2, bound: bool = False) -> str:
+    step = 10 ** max(0, math.floor(math.log10(1 / chance)) + 1 - digits)
+    return f"1 in {(math.floor if bound else round)(1 / chance / step) * step:,}"
+
+
+def sparkline(heights: Sequence[float]) -> str:
+    tallest = max(heights, default=0)
+    return "".join(BARS[round(height / tallest * (len(BARS) - 1))] for height in heights) if tallest else ""
+
+
+def listed(items: Iterable[str], *, most: int | None = None, last: str = "and") -> str:
+    """ "a, b and c", or with `most`, "a, b and 4 more"."""
+    names = list(items)
+    if most is not None and len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} more"]
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def sentence(text: str) -> str:
+    """With a capital and a full stop."""
+    text = " ".join(text.split())
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) or not text else ".")
+
+
+def run_in_words(engine: str, patients: int | None, seed: int | None) -> str:
+    """ "1,000,000 patients, seed 4127", or "exact"."""
+    if engine == "exact" or patients is None:
+        return "exact"
+    return f"{counted(patients, 'patient')}, seed {seed}" + ("" if engine == "cohort" else f", {engine} engine")
+
+
+def title(scenario: "Scenario") -> str:
+    """ "Victorian OSR: amputation"."""
+    return scenario.name
+
+
+def scenario_in_words(scenario: "Scenario", *, without: Iterable[str] = ()) -> str:
+    """What the user set, and what else a GM usually sets: "part leg, con 10, not sterile"."""
+    return ", ".join(f"{name} {written(value)}" for name, value in scenario.given.items() if name not in without)
+
+
+def command_for(command: str, scenario: "Scenario", *more: str, **options: object) -> str:
+    """The command that gives an answer again: `command_for("odds", tent, "hp=3", seed=1, exact=True)`."""
+    words = ["sawbones", command, scenario.name]
+    words += [f"{name}={written(value)}" for name, value in scenario.given.items()]
+    words += more
+    for label, rolls in scenario.rolled.items():
+        words += ["--rolled", f"{label}={written(rolls)}"]
+    for option, value in options.items():
+        if value is not None and value is not False:
+            words += [f"--{option}"] if value is True else [f"--{option}", str(value)]
+    return shlex.join(words)

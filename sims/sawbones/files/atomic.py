@@ -1,0 +1,62 @@
+"""Writing a file whole or not at all, and never over a user's own work unasked."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from sawbones.language.errors import InputError
+
+SIGNATURE = "Sawbones"
+Replace = bool | Callable[[bytes], bool]
+"""Whether a file that is already there may go, or a test of its contents that says so."""
+
+
+def signed(contents: bytes) -> bool:
+    """Whether a chart or a page names us as its maker, in its metadata."""
+    return f"Made by {SIGNATURE}".encode() in contents
+
+
+def check_writable(path: str | os.PathLike[str], *, replace: Replace = False) -> None:
+    """Refuse a path that `write` would refuse, before any long work is done for it."""
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise InputError(f"{target} is a folder. Name a file in it.")
+        if not target.parent.is_dir():
+            raise InputError(f"Cannot write {target}: there is no folder {target.parent}. Make it first.")
+        taken = target.is_file() and target.stat().st_size > 0
+        if taken and not (replace if isinstance(replace, bool) else replace(target.read_bytes())):
+            raise InputError(
+                f"{target} is already there, and may be your own work. "
+                "Choose another name, or replace it with --force (force=True in Python)."
+            )
+    except OSError as error:
+        raise _cannot_write(target, error) from None
+
+
+def write(path: str | os.PathLike[str], contents: str | bytes, *, replace: Replace = False) -> None:
+    """Write text (as UTF-8) or bytes. A file that already holds exactly these may always be written again."""
+    data = contents.encode(errors="backslashreplace") if isinstance(contents, str) else contents
+    check_writable(path, replace=replace is True or (lambda old: old == data or (callable(replace) and replace(old))))
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device, which must not be renamed over
+            Path(path).write_bytes(data)
+        else:
+            _swap_in(Path(path).resolve(), data)
+    except OSError as error:
+        raise _cannot_write(Path(path), error) from None
+
+
+def _swap_in(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".sawbones-{os.urandom(6).hex()}")
+    try:
+        draft.write_bytes(data)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cannot_write(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write {path}: {error.strerror}. Close it if it is open, or choose another place.")
