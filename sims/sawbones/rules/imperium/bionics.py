@@ -1,0 +1,153 @@
+"""Bionic Implantation: a programme like that of cosmetic surgery, and then a test of the patient's sanity."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
+
+from .care import Care
+from .conventions import Conventions
+from .cosmetic import Programme, complete_stage
+from .patient import Patient, Toughness
+from .sanity import InsanityDie, Willpower, insanity_gained, notes
+from .surgery import Team, check_team
+
+
+@dataclass(frozen=True)
+class Bionic:
+    quality: Annotated[
+        Literal["crude", "average", "advanced"],
+        Param("The quality of the part (highly advanced counts as advanced)", origin=Origin.TEXT, main=True),
+    ] = "average"
+    same_session: Annotated[
+        bool,
+        Param(
+            "The old part comes out in the session in which the new one goes in, as a heart must",
+            origin=Origin.TEXT,
+            main=True,
+        ),
+    ] = False
+    engineer: Annotated[
+        bool,
+        Param(
+            "The team has an engineer as well as a surgeon; without one it is untrained",
+            origin=Origin.TEXT,
+            helps="higher",
+        ),
+    ] = True
+    same_session_saves: Annotated[
+        int,
+        Param(
+            "The operations by which one session shortens the programme",
+            range=(0, 30),
+            plausible=(0, 1),
+            step=1,
+            origin=Origin.RULING,
+            helps="higher",
+        ),
+    ] = 1
+    same_session_factor: Annotated[
+        int,
+        Param(
+            "That session's length is multiplied by this",
+            range=(1, 30),
+            plausible=(1, 3),
+            step=1,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 2
+    same_session_penalty: Annotated[
+        int,
+        Param(
+            "The penalty to that session's test",
+            range=(0, 100),
+            plausible=(10, 30),
+            step=10,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 20
+    crude_penalty: Annotated[
+        int,
+        Param(
+            "The penalty to Willpower for a crude part",
+            range=(0, 100),
+            plausible=(10, 30),
+            step=10,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 20
+    advanced_bonus: Annotated[
+        int,
+        Param(
+            "The bonus to Willpower for an advanced part",
+            range=(-100, 100),
+            plausible=(10, 30),
+            step=10,
+            origin=Origin.TEXT,
+            helps="higher",
+        ),
+    ] = 20
+    insanity_die: InsanityDie = Dice("d3")
+
+    def willpower_modifier(self) -> int:
+        match self.quality:
+            case "crude":
+                return -self.crude_penalty
+            case "advanced":
+                return self.advanced_bonus
+            case _:
+                return 0
+
+
+def install(
+    patient: Patient, toughness: int, bionic: Bionic, programme: Programme, team: Team, care: Care, trained: bool
+) -> None:
+    """The part goes in during the last operation, which may also be the one that takes the old part out."""
+    preparations = roll(programme.operations_needed, "operations needed") - 1
+    if bionic.same_session:
+        preparations -= bionic.same_session_saves
+    for _ in range(preparations):
+        complete_stage(patient, toughness, programme, team, care, trained)
+    length_factor, penalty = (
+        (bionic.same_session_factor, bionic.same_session_penalty) if bionic.same_session else (1, 0)
+    )
+    complete_stage(patient, toughness, programme, team, care, trained, length_factor, penalty)
+
+
+@procedure(
+    title="Bionic implantation",
+    headline="survival",
+    success="the bionic is installed and working",
+    leaves_out="the injury that cost the old part: see `crippling_injury`",
+    notes=notes,
+    check=check_team,
+)
+def bionic_implant(
+    team: Team = Team(),
+    toughness: Toughness = 50,
+    willpower: Willpower = 50,
+    bionic: Bionic = Bionic(),
+    programme: Programme = Programme(),
+    care: Care = Care(),
+    rules: Conventions = Conventions(),
+) -> Outcome:
+    """Fit a bionic limb, organ or device over a programme of operations, at some risk to the patient's sanity."""
+    patient = Patient(rules, hp=toughness)
+    trained = care.trained and bionic.engineer
+    cause, insanity = "", 0
+    try:
+        install(patient, toughness, bionic, programme, team, care, trained)
+        insanity = insanity_gained(patient, willpower + bionic.willpower_modifier(), bionic.insanity_die, care, trained)
+    except Died as death:
+        cause = death.cause
+    return Outcome(
+        cause=cause,
+        success=not cause,
+        days=patient.days,
+        operations=patient.operations,
+        hours=patient.time_on_table,
+        insanity=insanity,
+    )

@@ -1,0 +1,82 @@
+"""How every test is rolled and read, and when a patient is dead."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from sawbones.language import Dice, Origin, Param, roll
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How one test went."""
+
+    passed: bool
+    matched: bool
+    margin: int
+
+
+@dataclass(frozen=True)
+class Conventions:
+    dead_at: Annotated[
+        int,
+        Param(
+            "The patient is dead at this many hit points or fewer",
+            range=(-50, 0),
+            plausible=(-10, 0),
+            step=5,
+            origin=Origin.STAND_IN,
+            helps="lower",
+        ),
+    ] = 0
+    test_die: Annotated[
+        Dice,
+        Param("The die of every test, which passes at or under its target", range=(0, 200), origin=Origin.BASE_GAME),
+    ] = Dice("d100")
+    always_passes: Annotated[
+        int,
+        Param(
+            "A roll of this or less passes any test",
+            range=(0, 100),
+            plausible=(0, 5),
+            step=1,
+            origin=Origin.STAND_IN,
+            helps="higher",
+        ),
+    ] = 5
+    always_fails: Annotated[
+        int,
+        Param(
+            "A roll of this or more fails any test (101: none does)",
+            range=(1, 101),
+            plausible=(96, 101),
+            step=1,
+            origin=Origin.STAND_IN,
+            helps="higher",
+        ),
+    ] = 96
+    matched_every: Annotated[
+        int,
+        Param(
+            "A roll is matched if it is a multiple of this (11: doubles)",
+            range=(1, 101),
+            plausible=(10, 11),
+            step=1,
+            origin=Origin.STAND_IN,
+        ),
+    ] = 11
+    hundred_matches: Annotated[
+        bool, Param("A roll of 100 is matched too, as a double zero", origin=Origin.STAND_IN)
+    ] = True
+
+    def test(self, target: int, label: str) -> Attempt:
+        """Roll at or under the target. The margin is the distance from it, either way."""
+        face = roll(self.test_die, label)
+        matched = self.hundred_matches if face == 100 else face % self.matched_every == 0
+        if face <= self.always_passes or (face <= target and face < self.always_fails):
+            return Attempt(True, matched, max(0, target - face))
+        return Attempt(False, matched, max(1, face - target))
+
+
+def divide_up(amount: int, divisor: int) -> int:
+    """Divide, and round up."""
+    return -(-amount // divisor)

@@ -1,0 +1,143 @@
+"""Cosmetic Surgery: a programme of operations, with days of recovery after each."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
+
+from .care import Care
+from .conventions import Conventions
+from .patient import Patient, Toughness
+from .resting import Comfort, rest_a_day
+from .surgery import Team, check_team, operate_gravely, shortened
+
+
+@dataclass(frozen=True)
+class Programme:
+    extent: Annotated[
+        Literal["slight", "moderate", "extensive"],
+        Param("How extensive the surgery is, which sets the length of each operation", origin=Origin.TEXT, main=True),
+    ] = "moderate"
+    between_operations: Annotated[
+        Literal["full", "rest", "none"],
+        Param("The hit points regained between operations: all, those of bed rest, or none", origin=Origin.RULING),
+    ] = "full"
+    operations_needed: Annotated[
+        Dice,
+        Param(
+            "The successful operations that the programme needs",
+            range=(1, 30),
+            plausible=("d3", "d6+3"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d6+1")
+    slight_hours: Annotated[
+        Dice,
+        Param(
+            "The hours of a slight operation", range=(0, 100), plausible=("d2", "d4"), origin=Origin.TEXT, helps="lower"
+        ),
+    ] = Dice("d3")
+    moderate_hours: Annotated[
+        Dice,
+        Param(
+            "The hours of a moderate operation",
+            range=(0, 100),
+            plausible=("d3+1", "d6+3"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d3+3")
+    extensive_hours: Annotated[
+        Dice,
+        Param(
+            "The hours of an extensive operation",
+            range=(0, 100),
+            plausible=("d8", "2d6"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d10")
+    recovery_die: Annotated[
+        Dice,
+        Param(
+            "The days of recovery after each operation",
+            range=(0, 100),
+            plausible=("d3", "d10"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d6")
+    comfort: Comfort = Comfort()
+
+    def roll_hours(self) -> int:
+        match self.extent:
+            case "slight":
+                return roll(self.slight_hours, "hours of surgery")
+            case "moderate":
+                return roll(self.moderate_hours, "hours of surgery")
+            case _:
+                return roll(self.extensive_hours, "hours of surgery")
+
+
+def convalesce(patient: Patient, days: int, toughness: int, programme: Programme) -> None:
+    """The days after an operation, whether or not it worked."""
+    if programme.between_operations == "rest":
+        for _ in range(days):
+            rest_a_day(patient, toughness, programme.comfort)
+        return
+    patient.days += days
+    if programme.between_operations == "full":
+        patient.hp = toughness
+
+
+def complete_stage(
+    patient: Patient,
+    toughness: int,
+    programme: Programme,
+    team: Team,
+    care: Care,
+    trained: bool,
+    length_factor: int = 1,
+    penalty: int = 0,
+) -> None:
+    """One of the programme's operations, repeated until it works."""
+    while True:
+        attempt = operate_gravely(patient, programme.roll_hours() * length_factor, penalty, team, care, trained)
+        days = shortened(roll(programme.recovery_die, "days of recovery"), attempt, team)
+        convalesce(patient, days, toughness, programme)
+        if attempt.passed:
+            return
+
+
+def notes(values: Mapping[str, object]) -> Iterator[str]:
+    yield "Some deformities may be past local skill, and a Chaos attribute that is cut away tends to grow back."
+
+
+@procedure(
+    title="Cosmetic surgery",
+    headline="survival",
+    success="the programme is completed",
+    leaves_out="giving up part of the way through: the patient goes on to the end",
+    notes=notes,
+    check=check_team,
+)
+def cosmetic_surgery(
+    team: Team = Team(),
+    toughness: Toughness = 50,
+    programme: Programme = Programme(),
+    care: Care = Care(),
+    rules: Conventions = Conventions(),
+) -> Outcome:
+    """A healthy patient goes through a programme of operations, to mend a disfigurement or to get a new face."""
+    patient = Patient(rules, hp=toughness)
+    cause = ""
+    try:
+        for _ in range(roll(programme.operations_needed, "operations needed")):
+            complete_stage(patient, toughness, programme, team, care, care.trained)
+    except Died as death:
+        cause = death.cause
+    return Outcome(
+        cause=cause, success=not cause, days=patient.days, operations=patient.operations, hours=patient.time_on_table
+    )

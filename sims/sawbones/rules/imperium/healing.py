@@ -1,0 +1,103 @@
+"""Heal Injury: a medic's treatment of one location, which works once a day."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
+
+from .care import Attempts, Care, MedicSagacity
+from .conventions import Attempt, Conventions
+from .patient import HitPoints, Level, Patient, Toughness
+from .staunching import Bandaging, staunch
+
+
+@dataclass(frozen=True)
+class Healing:
+    painkiller: Annotated[
+        bool, Param("The medic gives a dose of painkiller", origin=Origin.TEXT, main=True, helps="higher")
+    ] = False
+    attempts: Attempts = 3
+    painkiller_die: Annotated[
+        Dice,
+        Param(
+            "The hit points that a painkiller adds to a pass",
+            range=(0, 200),
+            plausible=("d3", "d10"),
+            origin=Origin.TEXT,
+            helps="higher",
+        ),
+    ] = Dice("d6")
+    margin_per_hp: Annotated[
+        int,
+        Param(
+            "A pass heals a hit point for each this many points of margin, or part",
+            range=(1, 100),
+            plausible=(5, 20),
+            step=5,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 10
+    levels_healed: Annotated[
+        int,
+        Param(
+            "The levels of injury that a matched success heals",
+            range=(0, 30),
+            plausible=(1, 2),
+            step=1,
+            origin=Origin.TEXT,
+            helps="higher",
+        ),
+    ] = 1
+    bleeding_started: Annotated[
+        int,
+        Param(
+            "The units of bleeding that a matched failure starts",
+            range=(0, 30),
+            plausible=(0, 2),
+            step=1,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 1
+
+
+def mend(patient: Patient, attempt: Attempt, toughness: int, healing: Healing, bandaging: Bandaging) -> None:
+    """What a pass gives back."""
+    points = bandaging.steps(attempt.margin, healing.margin_per_hp)
+    if healing.painkiller:
+        points += roll(healing.painkiller_die, "painkiller")
+    patient.regain(points, toughness)
+    if attempt.matched:
+        patient.level = max(0, patient.level - healing.levels_healed)
+
+
+@procedure(
+    title="Heal an injury",
+    headline="success",
+    success="the day's treatment works",
+    leaves_out="other locations and later days, each of which allows one more success, and natural healing: see `rest`",
+)
+def heal_injury(
+    sagacity: MedicSagacity = 50,
+    toughness: Toughness = 50,
+    hp: HitPoints = 30,
+    level: Level = 2,
+    healing: Healing = Healing(),
+    care: Care = Care(),
+    bandaging: Bandaging = Bandaging(),
+    rules: Conventions = Conventions(),
+) -> Outcome:
+    """A medic tries for the day's one success on an injured location. A matched failure makes it bleed."""
+    patient = Patient(rules, hp, level)
+    try:
+        for _ in range(healing.attempts):
+            attempt = rules.test(care.target(sagacity + care.modifier, care.trained), "heal")
+            if attempt.passed:
+                mend(patient, attempt, toughness, healing, bandaging)
+                return Outcome(success=True, hp=patient.hp, level=patient.level)
+            if attempt.matched:
+                staunch(patient, care.harm(healing.bleeding_started, care.trained), toughness, bandaging, care)
+    except Died as death:
+        return Outcome(cause=death.cause, success=False, hp=patient.hp, level=patient.level)
+    return Outcome(success=False, hp=patient.hp, level=patient.level)

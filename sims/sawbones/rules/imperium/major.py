@@ -1,0 +1,188 @@
+"""Major Surgery, which heals crippling injuries."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
+
+from .care import Care
+from .conventions import Conventions
+from .patient import HitPoints, Patient, UnusedToughness
+from .surgery import Team, check_team, operate_gravely, shortened
+
+DelayHours = Annotated[
+    int,
+    Param(
+        "The hours between the injury and the operation",
+        range=(0, 100),
+        plausible=(0, 6),
+        step=1,
+        origin=Origin.TEXT,
+        main=True,
+        helps="lower",
+    ),
+]
+
+
+@dataclass(frozen=True)
+class MajorSurgery:
+    injury: Annotated[
+        int,
+        Param(
+            "The injury's number on the Crippling Injuries table (the highest, if there are several)",
+            range=(0, 30),
+            plausible=(1, 6),
+            step=1,
+            origin=Origin.TEXT,
+            main=True,
+            helps="lower",
+        ),
+    ] = 3
+    injuries: Annotated[
+        int,
+        Param(
+            "The crippling injuries in one location, which are treated together",
+            range=(1, 30),
+            plausible=(1, 3),
+            step=1,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 1
+    locations: Annotated[
+        int,
+        Param(
+            "The locations that each need such an operation",
+            range=(1, 30),
+            plausible=(1, 3),
+            step=1,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 1
+    extra_recovery_days: Annotated[
+        int,
+        Param(
+            "The days of recovery that the injury itself calls for",
+            range=(0, 100),
+            plausible=(0, 14),
+            step=7,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 0
+    retries_add_delay: Annotated[
+        bool, Param("A failed operation's hours count as delay for the next try", origin=Origin.RULING, helps="lower")
+    ] = True
+    operation_hours: Annotated[
+        Dice,
+        Param(
+            "The hours that an operation takes, before the injury's number is added",
+            range=(0, 100),
+            plausible=("d3", "d10"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d6")
+    extra_injury_hours: Annotated[
+        Dice,
+        Param(
+            "The hours added by each injury past the first",
+            range=(0, 100),
+            plausible=("d2", "d6"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d3")
+    extra_injury_penalty: Annotated[
+        int,
+        Param(
+            "The penalty for each injury past the first",
+            range=(0, 100),
+            plausible=(5, 20),
+            step=5,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 10
+    penalty_per_hour: Annotated[
+        int,
+        Param(
+            "The penalty for each hour since the injury",
+            range=(0, 100),
+            plausible=(0, 10),
+            step=1,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 5
+    recovery_die: Annotated[
+        Dice,
+        Param(
+            "The days of recovery from the operation",
+            range=(0, 100),
+            plausible=("d3", "d10"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d6")
+
+
+def operation_length(surgery: MajorSurgery) -> int:
+    hours = roll(surgery.operation_hours, "hours of surgery") + surgery.injury
+    return hours + sum(
+        roll(surgery.extra_injury_hours, "hours for another injury") for _ in range(surgery.injuries - 1)
+    )
+
+
+def repair_location(patient: Patient, delay_hours: int, surgery: MajorSurgery, team: Team, care: Care) -> int:
+    """Operate until it works. Returns the days of recovery from the operation."""
+    while True:
+        hours = operation_length(surgery)
+        penalty = surgery.penalty_per_hour * delay_hours + surgery.extra_injury_penalty * (surgery.injuries - 1)
+        attempt = operate_gravely(patient, hours, penalty, team, care, care.trained)
+        if attempt.passed:
+            return shortened(roll(surgery.recovery_die, "days of recovery"), attempt, team)
+        if surgery.retries_add_delay:
+            delay_hours += hours
+
+
+def repair(patient: Patient, delay_hours: int, surgery: MajorSurgery, team: Team, care: Care) -> int:
+    """Each location has its own surgeons, who all start at the same hour. Returns the days of recovery."""
+    days = 0
+    for _ in range(surgery.locations):
+        days = max(days, repair_location(patient, delay_hours, surgery, team, care))
+    return days + surgery.extra_recovery_days
+
+
+@procedure(
+    title="Major surgery",
+    headline="survival",
+    success="the crippling injury is repaired",
+    leaves_out="stabilising, the journey to the theatre, and regaining hit points: see `crippling_injury`",
+    check=check_team,
+)
+def major_surgery(
+    team: Team = Team(),
+    hp: HitPoints = 30,
+    delay_hours: DelayHours = 0,
+    surgery: MajorSurgery = MajorSurgery(),
+    care: Care = Care(),
+    toughness: UnusedToughness = 50,
+    rules: Conventions = Conventions(),
+) -> Outcome:
+    """Operate on a crippling injury, again and again if need be, until it is repaired or the patient is dead."""
+    patient = Patient(rules, hp)
+    cause = ""
+    try:
+        patient.days = repair(patient, delay_hours, surgery, team, care)
+    except Died as death:
+        cause = death.cause
+    return Outcome(
+        cause=cause,
+        success=not cause,
+        days=patient.days,
+        operations=patient.operations,
+        hours=patient.time_on_table,
+        hp=patient.hp,
+    )

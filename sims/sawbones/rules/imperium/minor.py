@@ -1,0 +1,120 @@
+"""Minor Surgery, such as taking out a lodged projectile."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
+
+from .care import Care
+from .conventions import Conventions, divide_up
+from .patient import HitPoints, Patient, UnusedToughness
+from .surgery import Team, check_team, operate, shortened, suffer_failure
+
+MINUTES_IN_AN_HOUR = 60
+
+
+@dataclass(frozen=True)
+class MinorSurgery:
+    matched_failure_kills: Annotated[
+        bool, Param("A matched failure kills, as it does in major surgery", origin=Origin.RULING, helps="lower")
+    ] = False
+    operation_hours: Annotated[
+        Dice,
+        Param(
+            "The hours that an operation takes; under 1, it takes minutes instead",
+            range=(-100, 100),
+            plausible=("d6-4", "d6-1"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d6-3")
+    operation_minutes: Annotated[
+        Dice,
+        Param(
+            "The minutes that a short operation takes",
+            range=(0, 600),
+            plausible=("d3x10", "d6x10"),
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = Dice("d6x10")
+
+
+def operation_length(surgery: MinorSurgery) -> int:
+    """In minutes."""
+    hours = roll(surgery.operation_hours, "hours of surgery")
+    return hours * MINUTES_IN_AN_HOUR if hours >= 1 else roll(surgery.operation_minutes, "minutes of surgery")
+
+
+def operate_until_done(patient: Patient, penalty: int, surgery: MinorSurgery, team: Team, care: Care) -> None:
+    """Recovery takes a day for each hour, or part, of the operation that works."""
+    while True:
+        minutes = operation_length(surgery)
+        attempt = operate(patient, minutes, penalty, team, care, care.trained)
+        if attempt.passed:
+            patient.days += shortened(divide_up(minutes, MINUTES_IN_AN_HOUR), attempt, team)
+            return
+        if attempt.matched and surgery.matched_failure_kills:
+            raise Died("botched")
+        suffer_failure(patient, attempt.margin, team, care, care.trained)
+
+
+def notes(values: Mapping[str, object]) -> Iterator[str]:
+    yield "A success also cures any infection or blood poisoning that came from the wound."
+
+
+@procedure(
+    title="Minor surgery",
+    headline="survival",
+    success="the projectile is out",
+    leaves_out="regaining the hit points that failed operations cost: see `rest`",
+    notes=notes,
+    check=check_team,
+)
+def minor_surgery(
+    team: Team = Team(),
+    hp: HitPoints = 30,
+    delay_days: Annotated[
+        int,
+        Param(
+            "The days between the injury and the operation",
+            range=(0, 100),
+            plausible=(0, 6),
+            step=1,
+            origin=Origin.TEXT,
+            main=True,
+            helps="lower",
+        ),
+    ] = 0,
+    penalty_per_day: Annotated[
+        int,
+        Param(
+            "The penalty for each day since the injury",
+            range=(0, 100),
+            plausible=(0, 10),
+            step=1,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 5,
+    surgery: MinorSurgery = MinorSurgery(),
+    care: Care = Care(),
+    toughness: UnusedToughness = 50,
+    rules: Conventions = Conventions(),
+) -> Outcome:
+    """Take out a lodged projectile, or do other minor surgery, trying again after each failure."""
+    patient = Patient(rules, hp)
+    cause = ""
+    try:
+        operate_until_done(patient, penalty_per_day * delay_days, surgery, team, care)
+    except Died as death:
+        cause = death.cause
+    return Outcome(
+        cause=cause,
+        success=not cause,
+        days=patient.days,
+        operations=patient.operations,
+        minutes=patient.time_on_table,
+        hp=patient.hp,
+    )

@@ -1,0 +1,78 @@
+"""The patient, and the chart that the steps of care fill in."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from sawbones.language import Died, Origin, Param
+
+from .conventions import Conventions
+
+Toughness = Annotated[
+    int,
+    Param(
+        "The patient's Toughness, which is also the most hit points that healing gives",
+        range=(1, 200),
+        plausible=(30, 70),
+        step=10,
+        origin=Origin.BASE_GAME,
+        main=True,
+        helps="higher",
+    ),
+]
+HitPoints = Annotated[
+    int,
+    Param(
+        "The patient's hit points at the start",
+        range=(1, 200),
+        plausible=(10, 50),
+        step=5,
+        origin=Origin.TEXT,
+        main=True,
+        helps="higher",
+    ),
+]
+Level = Annotated[
+    int,
+    Param(
+        "The location's level of injury",
+        range=(0, 30),
+        plausible=(0, 5),
+        step=1,
+        origin=Origin.TEXT,
+        main=True,
+        helps="lower",
+    ),
+]
+UnusedToughness = Annotated[
+    int,
+    Param(
+        "The patient's Toughness, which has no effect here",
+        range=(1, 200),
+        plausible=(30, 70),
+        step=10,
+        origin=Origin.BASE_GAME,
+    ),
+]
+
+
+@dataclass
+class Patient:
+    rules: Conventions
+    hp: int
+    level: int = 0
+    rounds: int = 0
+    operations: int = 0
+    time_on_table: int = 0
+    """Minutes for minor surgery, and hours for any other."""
+    days: int = 0
+    reopened: int = 0
+
+    def lose(self, points: int, cause: str) -> None:
+        self.hp -= points
+        if self.hp <= self.rules.dead_at:
+            raise Died(cause)
+
+    def regain(self, points: int, toughness: int) -> None:
+        """Healing stops at Toughness, and takes nothing from a patient who is above it."""
+        if self.hp < toughness:
+            self.hp = min(toughness, self.hp + points)

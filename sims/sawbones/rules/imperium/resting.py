@@ -1,0 +1,123 @@
+"""Rest and Recuperation: a Toughness test a day."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from sawbones.language import Died, Origin, Outcome, Param, procedure
+
+from .care import NoCare
+from .conventions import Attempt, Conventions
+from .patient import HitPoints, Level, Patient, Toughness
+
+
+@dataclass(frozen=True)
+class Comfort:
+    discomfort: Annotated[
+        int,
+        Param(
+            "The hit points that cold, hunger or hard ground take off each day's rest",
+            range=(0, 100),
+            plausible=(0, 15),
+            step=5,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 0
+    bearable_discomfort: Annotated[
+        int,
+        Param(
+            "Discomfort up to this only slows healing; any more costs hit points every day",
+            range=(0, 100),
+            plausible=(5, 20),
+            step=5,
+            origin=Origin.STAND_IN,
+            helps="higher",
+        ),
+    ] = 10
+
+
+def rest_a_day(patient: Patient, toughness: int, comfort: Comfort, divisor: int = 1) -> Attempt:
+    """A pass regains its margin, or a share of it after an active day, less what discomfort takes."""
+    patient.days += 1
+    attempt = patient.rules.test(toughness, "rest")
+    change = attempt.margin // divisor if attempt.passed else 0
+    if comfort.discomfort > 0:
+        bearable = min(comfort.discomfort, comfort.bearable_discomfort)
+        change = max(0, change - bearable) - (comfort.discomfort - bearable)
+    if change < 0:
+        patient.lose(-change, cause="exposure")
+    else:
+        patient.regain(change, toughness)
+    return attempt
+
+
+def rest_until_full(patient: Patient, toughness: int, comfort: Comfort, divisor: int = 1) -> None:
+    while patient.hp < toughness:
+        rest_a_day(patient, toughness, comfort, divisor)
+
+
+def rest_until_whole(patient: Patient, toughness: int, comfort: Comfort, levels_healed: int) -> None:
+    """Only days in bed heal the location's injury too, on a matched success."""
+    while patient.hp < toughness or patient.level > 0:
+        attempt = rest_a_day(patient, toughness, comfort)
+        if patient.level > 0 and attempt.passed and attempt.matched:
+            patient.level = max(0, patient.level - levels_healed)
+
+
+def notes(values: Mapping[str, object]) -> Iterator[str]:
+    if values["activity"] == "active" and values["level"] != 0:
+        yield "The location's injury stays as it is: only whole days in bed heal it."
+
+
+@procedure(
+    title="Rest",
+    headline="recovery_days",
+    success="hit points are full and, in bed, the location has healed",
+    leaves_out="a medic's daily help (see `heal_injury`), and crippling injuries, which only surgery heals",
+    notes=notes,
+)
+def rest(
+    toughness: Toughness = 50,
+    hp: HitPoints = 20,
+    level: Level = 0,
+    activity: Annotated[
+        Literal["bed", "active"],
+        Param("Whole days in bed, or active days with eight hours of sleep", origin=Origin.TEXT, main=True),
+    ] = "bed",
+    comfort: Comfort = Comfort(),
+    active_divisor: Annotated[
+        int,
+        Param(
+            "After an active day, the hit points regained are divided by this",
+            range=(1, 30),
+            plausible=(1, 4),
+            step=1,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 2,
+    levels_healed: Annotated[
+        int,
+        Param(
+            "The levels of injury that a matched success heals, in bed",
+            range=(1, 30),
+            plausible=(1, 2),
+            step=1,
+            origin=Origin.TEXT,
+            helps="higher",
+        ),
+    ] = 1,
+    care: NoCare = NoCare(),
+    rules: Conventions = Conventions(),
+) -> Outcome:
+    """Rest, day after day, until hit points are back at Toughness and, in bed, the location's injury is gone."""
+    patient = Patient(rules, hp, level)
+    try:
+        if activity == "bed":
+            rest_until_whole(patient, toughness, comfort, levels_healed)
+        else:
+            rest_until_full(patient, toughness, comfort, active_divisor)
+    except Died as death:
+        return Outcome(cause=death.cause, success=False, days=patient.days)
+    return Outcome(success=True, days=patient.days)

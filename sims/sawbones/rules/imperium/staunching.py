@@ -1,0 +1,107 @@
+"""Staunch Bleeding: bandaging, which anyone may try."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
+
+from .bleeding import BleedDie, Bleeding, bleed
+from .care import Care
+from .conventions import Conventions, divide_up
+from .patient import HitPoints, Patient, Toughness
+
+
+@dataclass(frozen=True)
+class Bandaging:
+    healer_toughness: Annotated[
+        int | None,
+        Param(
+            "The Toughness of whoever staunches the bleeding (unless given, the patient's)",
+            range=(1, 200),
+            plausible=(30, 70),
+            step=10,
+            origin=Origin.TEXT,
+            helps="higher",
+        ),
+    ] = None
+    bleed_die: BleedDie = Dice("d3")
+    margin_per_unit: Annotated[
+        int,
+        Param(
+            "A pass stops a unit of bleeding for each this many points of margin, or part",
+            range=(1, 100),
+            plausible=(5, 20),
+            step=5,
+            origin=Origin.TEXT,
+            helps="lower",
+        ),
+    ] = 10
+    bare_pass_counts: Annotated[
+        bool,
+        Param(
+            "A pass with a margin of 0 still stops a unit of bleeding, or heals a hit point",
+            origin=Origin.RULING,
+            helps="higher",
+        ),
+    ] = True
+
+    def steps(self, margin: int, points_each: int) -> int:
+        """One for every so many points of a pass's margin, or part."""
+        if margin == 0 and self.bare_pass_counts:
+            return 1
+        return divide_up(margin, points_each)
+
+
+def staunch(patient: Patient, units: int, toughness: int, bandaging: Bandaging, care: Care) -> None:
+    """A Toughness test each round, after which whatever still bleeds takes its toll."""
+    score = toughness if bandaging.healer_toughness is None else bandaging.healer_toughness
+    target = care.target(score + care.modifier, trained=True)
+    while units > 0:
+        patient.rounds += 1
+        attempt = patient.rules.test(target, "staunch")
+        if attempt.passed:
+            units = max(0, units - bandaging.steps(attempt.margin, bandaging.margin_per_unit))
+        bleed(patient, units, bandaging.bleed_die)
+
+
+def notes(values: Mapping[str, object]) -> Iterator[str]:
+    if not values["sterile"]:
+        yield "A major infection here is a septic wound. It lasts until it is treated: see `treat_infection`."
+
+
+@procedure(
+    title="Staunch bleeding",
+    headline="survival",
+    success="the bleeding is stopped",
+    leaves_out="bleeding in other locations, and the cure of sepsis: see `treat_infection`",
+    notes=notes,
+)
+def staunch_bleeding(
+    toughness: Toughness = 50,
+    hp: HitPoints = 30,
+    bleeding: Bleeding = 2,
+    sterile: Annotated[bool, Param("The dressings are sterile", origin=Origin.TEXT, main=True, helps="higher")] = True,
+    sepsis_chance: Annotated[
+        int,
+        Param(
+            "The percent chance that dirty dressings turn the wound septic",
+            range=(0, 100),
+            plausible=(10, 50),
+            step=5,
+            origin=Origin.STAND_IN,
+            helps="lower",
+        ),
+    ] = 25,
+    care: Care = Care(),
+    bandaging: Bandaging = Bandaging(),
+    rules: Conventions = Conventions(),
+) -> Outcome:
+    """Bandage one bleeding location, round by round, until it stops or the patient dies."""
+    patient = Patient(rules, hp)
+    try:
+        staunch(patient, bleeding, toughness, bandaging, care)
+    except Died as death:
+        return Outcome(cause=death.cause, success=False, rounds=patient.rounds, hp=patient.hp)
+    septic = not sterile and roll("d100", "sepsis") <= sepsis_chance
+    return Outcome(success=True, infection="major" if septic else "none", rounds=patient.rounds, hp=patient.hp)
