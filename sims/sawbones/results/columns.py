@@ -1,0 +1,70 @@
+"""Work on a field of every outcome at once. CPython sees only the distinct values."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sawbones.engine.job import Field
+
+Codes = NDArray[np.intp]
+
+
+def constant(value: object, outcomes: int) -> Field:
+    """The same value for every outcome. None is a field that all of them miss."""
+    code, values = (-1, ()) if value is None else (0, (value,))
+    return Field(np.broadcast_to(np.intp(code), outcomes), values)
+
+
+def values_at(field: Field, outcomes: Codes) -> list[Any]:
+    padded = (*field.values, None)  # so that the code -1 reads None
+    return [padded[code] for code in field.codes[outcomes].tolist()]
+
+
+def where(field: Field, holds: Callable[[Any], object]) -> NDArray[np.bool_]:
+    """For each outcome, whether it has the field and its value passes the test."""
+    return np.array([*(bool(holds(value)) for value in field.values), False])[field.codes]
+
+
+def totals(codes: Codes, weights: NDArray[Any], size: int) -> NDArray[np.float64]:
+    """The weight of each code. Counts stay whole, since a run has fewer than 2**53 patients."""
+    return np.bincount(codes + 1, weights, minlength=size + 1)[1:].astype(np.float64)
+
+
+def combinations(fields: Sequence[Field], outcomes: int) -> tuple[Codes, Codes]:
+    """Number the distinct combinations of the fields: each outcome's number, and one outcome for each number."""
+    keys, span = np.zeros(outcomes, np.intp), 1
+    for field in fields:
+        width = len(field.values) + 1
+        if span * width >= 2**62:
+            keys, span = _renumber(keys, span)
+        keys, span = keys * width + field.codes + 1, span * width
+    keys, span = _renumber(keys, span)
+    examples = np.empty(span, np.intp)
+    examples[keys] = np.arange(outcomes)
+    return keys, examples
+
+
+def _renumber(keys: Codes, span: int) -> tuple[Codes, int]:
+    if span > 8 * len(keys):
+        distinct, numbers = np.unique(keys, return_inverse=True)
+        return numbers, len(distinct)
+    used = np.zeros(span, bool)
+    used[keys] = True
+    return (np.cumsum(used) - 1)[keys], int(used.sum())
+
+
+def apply(function: Callable[..., object], fields: Sequence[Field], outcomes: int) -> Field:
+    """A new field, from one call for each distinct combination. A missing value goes in, and comes out, as None."""
+    numbers, examples = combinations(fields, outcomes)
+    columns = [values_at(field, examples) for field in fields]
+    answers = map(function, *columns) if fields else [function()]
+    codes: dict[tuple[type, object], int] = {}  # the type keeps True apart from 1
+    recoded = [-1 if answer is None else codes.setdefault((type(answer), answer), len(codes)) for answer in answers]
+    return Field(np.array(recoded, np.intp)[numbers], tuple(value for _, value in codes))
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int) or (isinstance(value, float) and not math.isnan(value))

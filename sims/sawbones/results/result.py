@@ -1,0 +1,288 @@
+"""What one run found."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sawbones.engine.job import Engine, Field, Tally
+from sawbones.language import Origin
+from sawbones.language.errors import InputError, Place
+from sawbones.results.columns import constant, is_number, totals, where
+from sawbones.results.distribution import Distribution
+from sawbones.results.estimate import Estimate
+from sawbones.results.expressions import Expression
+from sawbones.results.fields import NoSuchField, fields_of, no_such_field
+from sawbones.results.metrics import NAMED_METRICS
+from sawbones.results.plain import plain
+from sawbones.results.sample import Sample
+from sawbones.results.showable import Showable
+from sawbones.results.spelling import check_spelling
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Showable):
+    """The outcomes of one scenario. Each figure is worked out when it is asked for.
+
+    A figure is over the patients who have the fields that it reads. Asking for one that the rule does not give,
+    such as `infection` where there is no infection rule, is an error that says so: `has` tells beforehand.
+    """
+
+    scenario: Any
+    """The Scenario that was run. Its class lies a layer above this one."""
+    tally: Tally
+    engine: Engine
+    seed: int | None
+    kept: tuple[str, ...] | None = None
+    """The `fields=` of the run."""
+    conditions: tuple[str, ...] = ()
+    """What `given` picked these patients by."""
+    picked_from: "Result | None" = None
+    """The whole run, if `given` picked these patients from it."""
+
+    @property
+    def exact(self) -> bool:
+        return self.engine == "exact"
+
+    @property
+    def patients(self) -> int | None:
+        """How many were simulated, or after `given` how many match. None from `exact`."""
+        return None if self.exact else round(self._weight)
+
+    @property
+    def unfinished(self) -> float:
+        """The share of patients in a loop that did not end. They count as neither alive nor dead."""
+        return sum(self.unfinished_at.values(), 0.0)
+
+    @property
+    def unfinished_at(self) -> dict[Place, float]:
+        return {place: float(weight / self._weight) for place, weight in self.tally.unfinished.items() if weight}
+
+    @property
+    def cut(self) -> float:
+        """The probability that `exact` dropped as negligible."""
+        return float(self.tally.cut)
+
+    @property
+    def matched(self) -> Estimate:
+        """The share of the whole run that these patients are."""
+        whole = (self.picked_from or self)._sample
+        return whole.chance(self._sample.finished, whole.finished)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(self.tally.fields)
+
+    def has(self, name: str) -> bool:
+        """Whether this run gives a field, or a named metric such as `recovery_days`."""
+        needed = NAMED_METRICS[name].fields if name in NAMED_METRICS else (name,)
+        return all(each in self.tally.fields for each in needed)
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        """The named metrics that this run gives."""
+        return tuple(filter(self.has, NAMED_METRICS))
+
+    @property
+    def rulings(self) -> tuple[str, ...]:
+        """The rulings that these figures rest on: those that the run read, and the user did not set."""
+        return self._assumed(Origin.RULING)
+
+    @property
+    def stand_ins(self) -> tuple[str, ...]:
+        """The stand-ins that these figures rest on, in the same sense."""
+        return self._assumed(Origin.STAND_IN)
+
+    @property
+    def survival(self) -> Estimate:
+        return self._chance(self._field("survived"))
+
+    @property
+    def success(self) -> Estimate:
+        return self._chance(self._field("success"))
+
+    @property
+    def infection(self) -> Distribution:
+        """The worst infection reached, among those who lived to face it."""
+        return self["infection"]
+
+    @property
+    def causes(self) -> Distribution:
+        """Each cause of death, as a share of all patients, the commonest first."""
+        weights = self._weights(self._field("cause"), self.tally.weights * ~where(self._field("survived"), bool))
+        ranked = dict(sorted(weights.items(), key=lambda each: -each[1]))
+        sample = self._sample
+        return Distribution("cause", ranked, sample, having=sample.finished, check_spelling=self._check_spelling)
+
+    @property
+    def recovery(self) -> Distribution:
+        """Days until recovered, among those who recover."""
+        weights = self._weights(self._field("days"), self.tally.weights * where(self._field("recovered"), bool))
+        return Distribution("days", weights, self._sample._replace(selected=True), everyone=self._sample)
+
+    def __getitem__(self, name: str) -> Distribution:
+        """The distribution of a field, or of an expression over the fields."""
+        return self._distribution(name, self.evaluate(name))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.tally.fields
+
+    def chance(self, condition: str) -> Estimate:
+        """The chance of a condition, among the patients whose fields decide it."""
+        return self._chance(self.evaluate(condition))
+
+    def metric(self, metric: str) -> Estimate:
+        """A named metric, the chance of a condition, or the mean of a number."""
+        match metric:
+            case "survival":
+                return self.survival
+            case "recovery_days":
+                return self.recovery.mean
+            case "infection":
+                field = self._field("infection")
+                return self._chance(Field(field.codes, tuple(value and value != "none" for value in field.values)))
+        return self[metric].mean
+
+    def given(self, condition: str) -> "Result":
+        """The same run, for only those patients who meet a condition."""
+        chosen = where(self.evaluate(condition), bool)
+        if not chosen.any():
+            raise InputError(self._nobody_meets(condition))
+        fields = {name: _only_used(field.codes[chosen], field.values) for name, field in self.tally.fields.items()}
+        tally = replace(self.tally, fields=fields, weights=self.tally.weights[chosen], unfinished={}, cut=0.0)
+        conditions = (*self.conditions, condition)
+        return replace(self, tally=tally, conditions=conditions, picked_from=self.picked_from or self)
+
+    def evaluate(self, expression: str) -> Field:
+        """A field, or an expression over the fields, for each row of `frame`."""
+        if isinstance(expression, str) and expression in self:
+            return self.tally.fields[expression]
+        parsed = Expression(expression)
+        fields = {name: self._field(name) for name in parsed.names}
+        for name, value in parsed.compared_strings():
+            self._check_spelling(name, value)
+        return parsed.evaluate(fields, len(self.tally.weights))
+
+    @property
+    def frame(self) -> "pd.DataFrame":
+        """A row for each distinct outcome, a column for each field, and `probability`."""
+        import pandas as pd
+
+        def column(field: Field) -> "pd.Series[Any]":
+            values = [*field.values, None] if (field.codes < 0).any() else list(field.values)
+            return pd.Series(values).take(field.codes).reset_index(drop=True)
+
+        columns = {name: column(field) for name, field in self.tally.fields.items()}
+        return pd.DataFrame({**columns, "probability": self.tally.weights / self._weight})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything as strict JSON. What is not part of the rules is None."""
+        summary = {
+            "procedure": self.scenario.name,
+            "parameters": {**self.scenario.parameters, **self.scenario.population},
+            "rolled": self.scenario.rolled,
+            "engine": self.engine,
+            "patients": self.patients,
+            "seed": self.seed,
+            "given": {"conditions": self.conditions, "share": self.matched} if self.conditions else None,
+            "unfinished": self.unfinished,
+            "unfinished_at": [{**place._asdict(), "share": share} for place, share in self.unfinished_at.items()],
+            "cut": self.cut,
+            "survival": self.survival,
+            "success": self.success if self.has("success") else None,
+            "causes": dict(self.causes) if self.has("cause") else None,
+            "infection": dict(self.infection) if self.has("infection") else None,
+            "recovery": self.recovery if self.has("recovery_days") else None,
+            "fields": {name: self[name] for name in self.fields},
+            "rulings": self.rulings,
+            "stand_ins": self.stand_ins,
+        }
+        return dict(plain(summary))
+
+    def __repr__(self) -> str:
+        given = f" given {' and '.join(self.conditions)}" if self.conditions else ""
+        run = "exact" if self.exact else f"{self.patients:,} patients, seed {self.seed}"
+        return f"<Result of {self.scenario.name}{given} ({run}): survival {self.survival:.1%}>"
+
+    @cached_property
+    def _sample(self) -> Sample:
+        finished = float(self.tally.weights.sum())
+        if self.picked_from:
+            return self.picked_from._sample._replace(finished=finished, selected=True)
+        return Sample(finished, float(sum(self.tally.unfinished.values())) + self.cut, self.exact)
+
+    @property
+    def _weight(self) -> float:
+        return self._sample.out_of(self._sample.finished)
+
+    def _field(self, name: str) -> Field:
+        if name in self:
+            return self.tally.fields[name]
+        possible = fields_of(self.scenario.procedure, self.scenario.population)
+        if name not in possible:
+            seen = {value for field in self.tally.fields.values() for value in field.values[:100]}
+            raise no_such_field(name, self.scenario.procedure, possible, seen)
+        if (
+            self.kept is None
+            or name in self.kept
+            or name == "survived"
+            or (name == "recovered" and "days" in self.kept)
+        ):
+            return constant(None, len(self.tally.weights))
+        raise NoSuchField(f"This run did not keep the field {name}. Add it to fields=, or leave fields= out.")
+
+    def _chance(self, field: Field) -> Estimate:
+        weights = self.tally.weights
+        return self._sample.chance(float(weights[where(field, bool)].sum()), float(weights[field.codes >= 0].sum()))
+
+    def _weights(self, field: Field, weights: Any) -> dict[Any, float]:
+        merged: dict[Any, float] = {}
+        for value, weight in zip(field.values, totals(field.codes, weights, len(field.values)).tolist(), strict=True):
+            if weight:
+                merged[value] = merged.get(value, 0.0) + weight  # True and 1 are one key
+        sortable = all(map(is_number, merged)) or all(isinstance(value, str) for value in merged)
+        return {value: merged[value] for value in sorted(merged)} if sortable else merged
+
+    def _distribution(self, name: str, field: Field) -> Distribution:
+        weights = self._weights(field, self.tally.weights)
+        if name == "infection":
+            weights = {level: weights[level] for level in ("none", "minor", "major") if level in weights} | weights
+        return Distribution(name, weights, self._sample, check_spelling=self._check_spelling if name in self else None)
+
+    def _check_spelling(self, name: str, value: str) -> None:
+        rule = [self.scenario.procedure, self.scenario.parameters]
+        check_spelling(name, value, (self.picked_from or self)._field(name).values, rule)
+
+    def _assumed(self, origin: Origin) -> tuple[str, ...]:
+        return tuple(
+            name
+            for name, parameter in self.scenario.procedure.parameters.items()
+            if parameter.origin is origin and name in self.tally.read and name not in self.scenario.given
+        )
+
+    def _nobody_meets(self, condition: str) -> str:
+        seen = [f"{name} {_span(self[name])}" for name in Expression(condition).names]
+        there = f" Here {'; '.join(seen)}." if seen else ""
+        if self.exact:
+            return f'Nobody meets "{condition}".{there}'
+        advice = "If it is only rare, use more patients or the exact engine."
+        return f'Nobody meets "{condition}" among these {self.patients:,} patients.{there} {advice}'
+
+
+def _only_used(codes: Any, values: tuple[Any, ...]) -> Field:
+    used = np.zeros(len(values) + 1, bool)
+    used[codes] = True
+    renumbered = np.append(np.cumsum(used[:-1]) - 1, -1)
+    return Field(renumbered[codes], tuple(values[code] for code in np.flatnonzero(used[:-1])))
+
+
+def _span(distribution: Distribution) -> str:
+    if not distribution:
+        return "is missing for all"
+    if len(distribution) > 3 and distribution.is_numeric:
+        return f"runs from {min(distribution)} to {max(distribution)}"
+    return "is " + " or ".join([*map(repr, list(distribution)[:8]), *["..."] * (len(distribution) > 8)])

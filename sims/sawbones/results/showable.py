@@ -1,0 +1,19 @@
+"""The base of every answer: it can draw itself, and show itself in Jupyter."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Showable:
+    def plot(self, ax: "Axes | None" = None, **options: Any) -> Any:
+        """Draw this answer, on `ax` if one is given, and return the Axes."""
+        from sawbones.display.charts import plot
+
+        return plot(self, ax, **options)
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> Any:
+        from sawbones.display.notebook import bundle
+
+        return bundle(self)

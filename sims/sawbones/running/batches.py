@@ -1,0 +1,72 @@
+"""Scenarios that one worker runs in one go. On `exact`, a batch shares one pass through the interpreter."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from sawbones.engine.job import Progress, Tally
+from sawbones.engine.run import solve_together
+from sawbones.language.errors import SawbonesError
+from sawbones.running.scenario import Scenario
+from sawbones.running.settings import Settings
+from sawbones.running.simulate import job_for, tally_of
+
+LARGEST_BATCH = 64
+MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True)
+class Batch:
+    scenarios: Sequence[Scenario]
+    settings: Settings
+
+    def run(self, progress: Progress | None = None) -> list[Tally | SawbonesError]:
+        """A tally or an error for each scenario. A batch that fails is halved, until the error has one owner."""
+        first, *others = self.scenarios
+        try:
+            if not others:
+                return [tally_of(first, self.settings, progress)]
+            columns = sorted({name for other in others for name in _differences(first, other)})
+            cases = [{name: each.parameters[name] for name in columns} for each in self.scenarios]
+            return list(solve_together(job_for(first, self.settings), cases))
+        except SawbonesError as error:
+            if not others:
+                return [error.with_traceback(None)]  # its frames hold the failed run's arrays
+        middle = len(self.scenarios) // 2
+        halves = self.scenarios[:middle], self.scenarios[middle:]
+        return [answer for half in halves for answer in Batch(half, self.settings).run()]
+
+
+def solvable_together(scenarios: Sequence[Scenario]) -> Iterator[list[int]]:
+    """The positions of scenarios that differ only in a few plain values. The workers have no say in this."""
+    shapes: list[object] = []
+    families: list[list[int]] = []
+    for position, scenario in enumerate(scenarios):
+        shape = _shape(scenario)
+        if shape not in shapes:
+            shapes.append(shape)
+            families.append([])
+        families[shapes.index(shape)].append(position)
+    for first, *others in families:
+        batch, columns = [first], set[str]()
+        for position in others:
+            columns |= _differences(scenarios[batch[0]], scenarios[position])
+            if len(batch) == LARGEST_BATCH or len(columns) > MOST_COLUMNS:
+                yield batch
+                batch, columns = [], set()
+            batch.append(position)
+        yield batch
+
+
+def _shape(scenario: Scenario) -> object:
+    """All that a batch must share: everything but the values of its plain parameters."""
+    values = {
+        name: type(value) if isinstance(value, int | float | str | Enum) and name not in scenario.population else value
+        for name, value in scenario.parameters.items()
+    }
+    return scenario.procedure, scenario.population, scenario.rolled, values
+
+
+def _differences(one: Scenario, other: Scenario) -> set[str]:
+    theirs = other.parameters
+    return {name for name, value in one.parameters.items() if value is not theirs[name] and value != theirs[name]}

@@ -1,0 +1,104 @@
+"""Run many scenarios, here or on workers, with the same figures either way."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
+
+import numpy as np
+
+from sawbones.engine.job import Progress, Tally
+from sawbones.language.errors import SawbonesError
+from sawbones.results.result import Result
+from sawbones.running.batches import Batch, solvable_together
+from sawbones.running.progress import reporting
+from sawbones.running.scenario import as_scenario
+from sawbones.running.settings import RunOptions, read_count, settle
+from sawbones.running.simulate import result_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Answers = list[Tally | SawbonesError]
+
+
+class Sharing(TypedDict, total=False):
+    jobs: int | None
+    executor: "Executor | None"
+    progress: bool | Progress
+
+
+class ManyOptions(RunOptions, Sharing, total=False):
+    pass
+
+
+@overload
+def simulate_many(
+    scenarios: Iterable[Any], *, keep_errors: Literal[False] = False, **options: Unpack[ManyOptions]
+) -> list[Result]: ...
+@overload
+def simulate_many(
+    scenarios: Iterable[Any], *, keep_errors: bool, **options: Unpack[ManyOptions]
+) -> list[Result | SawbonesError]: ...
+def simulate_many(
+    scenarios: Iterable[Any],
+    *,
+    keep_errors: bool = False,
+    jobs: int | None = None,
+    executor: "Executor | None" = None,
+    progress: bool | Progress = True,
+    **options: Any,
+) -> Sequence[Result | SawbonesError]:
+    """A Result for each scenario, in order. The other options are those of `simulate`.
+
+    Each scenario has its own stream of dice, spawned from `seed`, and its Result's seed repeats it alone.
+    keep_errors: a scenario that fails gives its error in place of a Result, and the rest go on.
+    jobs: how many processes share the work.
+    executor: any `concurrent.futures.Executor` to share it instead, such as Dask's `client.get_executor()`.
+    """
+    cases = [as_scenario(each) for each in scenarios]
+    shared = settle(**options)
+    workers = 1 if jobs is None else read_count(jobs, "jobs")
+    if shared.engine == "exact":
+        settings = [shared] * len(cases)
+    else:
+        settings = [replace(shared, seed=seed) for seed in spawn_seeds(shared.seed, len(cases))]
+    together = shared.engine == "exact" and not shared.trace_branches
+    groups = list(solvable_together(cases)) if together else [[position] for position in range(len(cases))]
+    batches = [Batch([cases[position] for position in group], settings[group[0]]) for group in groups]
+
+    results: dict[int, Result | SawbonesError] = {}
+    with ExitStack() as cleanup:
+        report = cleanup.enter_context(reporting(progress, f"{len(cases):,} scenarios"))
+        if executor is not None or (workers > 1 and len(batches) > 1):
+            from sawbones.running.workers import run_on_workers
+
+            answers = run_on_workers(batches, workers, executor, cleanup)
+        else:
+            answers = _run_here(batches, report)
+        for done, (group, tallies) in enumerate(zip(groups, answers, strict=True), start=1):
+            for position, tally in zip(group, tallies, strict=True):
+                if isinstance(tally, Tally):
+                    results[position] = result_of(cases[position], settings[position], tally)
+                elif keep_errors:
+                    results[position] = tally
+                else:
+                    raise tally
+            if report:
+                report(done / len(groups))
+    return [results[position] for position in range(len(cases))]
+
+
+def spawn_seeds(seed: int, count: int) -> list[int]:
+    """Seeds of independent streams. They have 53 bits, which every reader of JSON keeps whole."""
+    return [int(child.generate_state(1, np.uint64)[0]) >> 11 for child in np.random.SeedSequence(seed).spawn(count)]
+
+
+def _run_here(batches: Sequence[Batch], report: Progress | None) -> Iterator[Answers]:
+    for done, batch in enumerate(batches):
+        yield batch.run(report and partial(_report_part, report, done, len(batches)))
+
+
+def _report_part(report: Progress, done: int, parts: int, share: float) -> None:
+    report((done + share) / parts)

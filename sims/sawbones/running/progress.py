@@ -1,0 +1,76 @@
+"""A progress bar for long runs, in a terminal and in Jupyter. Quick runs show nothing, and load nothing."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from sawbones.engine.job import Progress
+
+QUIET_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
+_BAR_IS_TAKEN: ContextVar[bool] = ContextVar("bar_is_taken", default=False)
+_Drawing = Callable[[str, ExitStack], Progress]
+
+
+@contextmanager
+def reporting(progress: bool | Progress, title: str) -> Iterator[Progress | None]:
+    """Give the function to call with the share that is done, or None if nobody is watching.
+
+    Runs inside the block show no bar of their own.
+    """
+    drawing = _drawing() if progress is True and not _BAR_IS_TAKEN.get() else None
+    with ExitStack() as cleanup:
+        cleanup.callback(_BAR_IS_TAKEN.reset, _BAR_IS_TAKEN.set(True))
+        if drawing:
+            yield _Bar(lambda: drawing(title, cleanup))
+        else:
+            yield progress if callable(progress) else None
+
+
+class _Bar:
+    def __init__(self, start: Callable[[], Progress]) -> None:
+        self._start = start
+        self._draw: Progress | None = None
+        self._due = time.monotonic() + QUIET_SECONDS
+
+    def __call__(self, share: float) -> None:
+        if time.monotonic() >= self._due and (self._draw or share < 1):
+            self._draw = self._draw or self._start()
+            self._draw(share)
+            self._due = time.monotonic() + _REDRAW_SECONDS
+
+
+def _drawing() -> _Drawing | None:
+    ipython: Any = sys.modules.get("IPython")
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        return _in_jupyter
+    return _in_terminal if sys.stderr and sys.stderr.isatty() else None
+
+
+def _in_terminal(title: str, cleanup: ExitStack) -> Progress:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task(title, total=1)
+    cleanup.enter_context(bar)
+    return lambda share: bar.update(task, completed=share)
+
+
+def _in_jupyter(title: str, cleanup: ExitStack) -> Progress:
+    from html import escape
+
+    from IPython.display import HTML, display
+
+    handle = display(HTML(""), display_id=True)
+    cleanup.callback(handle.update, HTML(""))
+    return lambda share: handle.update(HTML(f'{escape(title)} <progress value="{share:.3f}"></progress> {share:.0%}'))

@@ -1,0 +1,75 @@
+"""Run a scenario."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from sawbones.engine.job import HORIZON, Job, Progress, Tally
+from sawbones.engine.run import run
+from sawbones.language.errors import RuleError
+from sawbones.results.fields import STANDARD_FIELDS, fields_of, no_such_field
+from sawbones.results.result import Result
+from sawbones.running.progress import reporting
+from sawbones.running.scenario import Scenario, as_scenario
+from sawbones.running.settings import Amount, Settings, settle
+
+
+def simulate(
+    scenario: Any,
+    *,
+    patients: Amount = None,
+    precision: Amount = None,
+    seed: int | None = None,
+    engine: str = "cohort",
+    fields: Iterable[str] | None = None,
+    horizon: int = HORIZON,
+    trace_branches: bool = False,
+    progress: bool | Progress = True,
+) -> Result:
+    """Put patients through a scenario, or through a procedure at its defaults.
+
+    patients: how many, such as 10_000_000, 1e7 or "10M". A million by default, and 20,000 on `scalar`.
+    precision: in place of `patients`, the widest 95% half-width that any chance may have, such as 0.0005.
+    seed: the same seed gives the same figures. Without one a fresh one is drawn, and kept as `result.seed`.
+    engine: "cohort", "rows", "scalar", or "exact" for figures with no noise.
+    fields: the fields to keep. Fewer are faster.
+    horizon: the most turns that a loop may take. Patients who are still in it then are `unfinished`.
+    trace_branches: note in `result.tally.branches` which branches of the rule were reached.
+    progress: False hides the bar that a long run shows. A function is called with the share that is done.
+    """
+    scenario = as_scenario(scenario)
+    settings = settle(
+        patients=patients,
+        precision=precision,
+        seed=seed,
+        engine=engine,
+        fields=fields,
+        horizon=horizon,
+        trace_branches=trace_branches,
+    )
+    with reporting(progress, scenario.name) as report:
+        return result_of(scenario, settings, tally_of(scenario, settings, report))
+
+
+def tally_of(scenario: Scenario, settings: Settings, progress: Progress | None = None) -> Tally:
+    job = job_for(scenario, settings)
+    return run(job, settings.engine, patients=settings.patients, seed=settings.seed, progress=progress)
+
+
+def job_for(scenario: Scenario, settings: Settings) -> Job:
+    # A standard field that the rule lacks is let through, so that one list serves every procedure.
+    if own := [name for name in settings.fields or () if name not in STANDARD_FIELDS]:
+        possible = fields_of(scenario.procedure, scenario.population)
+        for name in own:
+            if name not in possible:
+                raise no_such_field(str(name), scenario.procedure, possible)
+    return scenario.job(fields=settings.fields, horizon=settings.horizon, trace_branches=settings.trace_branches)
+
+
+def result_of(scenario: Scenario, settings: Settings, tally: Tally) -> Result:
+    if "probability" in tally.fields:
+        raise RuleError(
+            f"{scenario.name} has a field named probability, which is a column of every result's frame",
+            way_out="Give the field another name, such as odds.",
+        )
+    seed = None if settings.engine == "exact" else settings.seed
+    return Result(scenario, tally, settings.engine, seed, settings.fields)
