@@ -1,6 +1,6 @@
 """How one field is spread over the patients."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -55,6 +55,10 @@ class Distribution(Showable, Mapping[Any, Estimate]):
 
     def __len__(self) -> int:
         return len(self._weights)
+
+    def chance_of(self, values: Iterable[Any]) -> Estimate:
+        """The chance of any of these values."""
+        return self._sample.chance(sum(self._weights.get(value, 0.0) for value in values), self._having)
 
     @property
     def probabilities(self) -> NDArray[np.float64]:
