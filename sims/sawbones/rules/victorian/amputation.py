@@ -33,14 +33,15 @@ def lasting_effects(values: Mapping[str, Any]) -> Iterator[str]:
     success="the stump has healed",
     notes=lasting_effects,
     check=check_hit_points,
+    main=("part", "con", "hp", "skill", "anesthetic", "sterile", "medication"),
 )
 def amputation(
-    part: Annotated[Part, stated("What is removed; flesh is any other large piece", main=True)] = "leg",
+    part: Annotated[Part, stated("What is removed; flesh is any other large piece")] = "leg",
     con: Con = 10,
     hp: Hp = 10,
     physician: Physician = Physician(),
-    anesthetic: Annotated[bool, stated("The patient is put under first", main=True, helps="higher")] = True,
-    sterile: Annotated[bool, stated("The operation is sterile", main=True, helps="higher")] = False,
+    anesthetic: Annotated[bool, stated("The patient is put under first", helps="higher")] = True,
+    sterile: Annotated[bool, stated("The operation is sterile", helps="higher")] = False,
     leave_open: Annotated[bool, stated("The wound is only wrapped, with no try at closing it", helps="lower")] = False,
     max_hp: MaxHp = None,
     dosing: Dosing = Dosing(),

@@ -87,6 +87,7 @@ def suffer_reaction(patient: Patient, physician: Physician, dosing: Dosing) -> N
     title="Victorian OSR: anesthetic",
     headline="survival",
     leaves_out="the operation itself: see victorian.amputation",
+    main=("con", "hp", "skill", "minutes"),
 )
 def anesthetic(
     con: Con = 10,

@@ -11,9 +11,7 @@ from .people import Patient
 
 @dataclass(frozen=True)
 class Nursing:
-    medication: Annotated[
-        bool, stated("The patient is on antibiotics or other medication", main=True, helps="higher")
-    ] = False
+    medication: Annotated[bool, stated("The patient is on antibiotics or other medication", helps="higher")] = False
     hp_per_day: Annotated[
         int, count("Hit points regained each day", plausible=(1, 3), origin=Origin.BASE_GAME, helps="higher")
     ] = 1

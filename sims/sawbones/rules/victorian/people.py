@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from sawbones.language import Dice, Died, Origin, roll
-from sawbones.language.errors import InputError
+from sawbones.language import Dice, Died, InputError, Origin, roll
 
 from .kinds import count, hit_points, score, stated
 
-Con = Annotated[int, score("The patient's Constitution", main=True)]
-Hp = Annotated[int, hit_points("The patient's hit points at the start", main=True)]
+Con = Annotated[int, score("The patient's Constitution")]
+Hp = Annotated[int, hit_points("The patient's hit points at the start")]
 MaxHp = Annotated[int | None, hit_points("The patient's hit points at full health (default: hp)", plausible=(10, 30))]
 
 
@@ -53,7 +52,6 @@ class Physician:
         score(
             "The physician's score for Diagnosis and Healing checks; 12 at first level",
             origin=Origin.BASE_GAME,
-            main=True,
         ),
     ] = 12
     trained: Annotated[bool, stated("A Physician does the work; an amateur uses untrained_skill", helps="higher")] = (

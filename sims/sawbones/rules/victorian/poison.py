@@ -8,16 +8,14 @@ from .kinds import bonus, count, score, stated
 from .people import Game, Hp, Physician
 
 
-@procedure(title="Victorian OSR: poison", headline="survival")
+@procedure(title="Victorian OSR: poison", headline="survival", main=("dice", "hp", "save", "penalty", "antidote_after"))
 def poison(
-    dice: Annotated[int, count("The poison's strength, in dice", plausible=(1, 10), main=True, helps="lower")] = 4,
+    dice: Annotated[int, count("The poison's strength, in dice", plausible=(1, 10), helps="lower")] = 4,
     hp: Hp = 10,
-    save: Annotated[
-        int, score("The saving throw: the roll needed or over", plausible=(6, 18), main=True, helps="lower")
-    ] = 14,
-    penalty: Annotated[int, bonus("Penalty to the save for a virulent poison", main=True, helps="lower")] = 0,
+    save: Annotated[int, score("The saving throw: the roll needed or over", plausible=(6, 18), helps="lower")] = 14,
+    penalty: Annotated[int, bonus("Penalty to the save for a virulent poison", helps="lower")] = 0,
     antidote_after: Annotated[
-        int, count("An antidote stops the poison after this many dice (0: no antidote)", plausible=(0, 4), main=True)
+        int, count("An antidote stops the poison after this many dice (0: no antidote)", plausible=(0, 4))
     ] = 0,
     save_die: Annotated[
         Dice, stated("The die of the saving throw, with no automatic faces", origin=Origin.BASE_GAME)

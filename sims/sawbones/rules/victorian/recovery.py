@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from sawbones.language import Outcome, procedure, roll
-from sawbones.language.errors import InputError
+from sawbones.language import InputError, Outcome, procedure, roll
 
 from .infection import Nursing, fight_infection
 from .kinds import bonus, count, days, score, stated
@@ -71,11 +70,12 @@ def check_patient(values: Mapping[str, Any]) -> None:
     success="the stump has healed",
     leaves_out="the operation, and the infection that it may start: see victorian.amputation",
     check=check_patient,
+    main=("con", "medication", "infection", "day", "con_now", "hp"),
 )
 def recovery(
     con: Con = 10,
     hp: Hp = 10,
-    infection: Annotated[Infection, stated("The infection that the patient has now", main=True)] = "none",
+    infection: Annotated[Infection, stated("The infection that the patient has now")] = "none",
     day: Annotated[int, days("Days since the operation", plausible=(0, 28), step=7)] = 0,
     con_now: Annotated[
         int | None, score("Constitution as the infection has left it (default: con)", plausible=(3, 10))

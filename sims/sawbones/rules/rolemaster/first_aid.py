@@ -1,0 +1,81 @@
+"""Stopping light bleeding with First Aid."""
+
+from dataclasses import dataclass
+from functools import partial
+from math import ceil
+from typing import Annotated
+
+from sawbones.language import Died, Origin, Outcome, procedure, roll
+
+from .healer import Care, Healer, diagnose
+from .kinds import amount, bleeding, count, from_text, rounds
+from .maneuvers import Difficulty, Game
+from .patient import Body, Grading, Patient
+from .suitability import check_bleeding
+
+
+@dataclass(frozen=True)
+class Dressing:
+    strenuous: Annotated[bool, from_text("The patient does something strenuous on the first day", helps="lower")] = (
+        False
+    )
+    resume_chance: Annotated[
+        int,
+        amount(
+            "Percent chance that strenuous activity restarts the bleeding, once",
+            plausible=(25, 75),
+            origin=Origin.STAND_IN,
+            helps="lower",
+        ),
+    ] = 50
+    slight_bleeding: Annotated[int, count("The most hits a round that count as slight", plausible=(1, 3))] = 2
+    slight_difficulty: Annotated[Difficulty, from_text("Difficulty of stopping slight bleeding")] = "light"
+    slight_rounds: Annotated[int, rounds("Rounds that a try takes on slight bleeding", plausible=(1, 2))] = 1
+    steady_difficulty: Annotated[Difficulty, from_text("Difficulty of stopping more than slight bleeding")] = "medium"
+    rate_per_round: Annotated[
+        int, rounds("Otherwise a try takes a round for each this many hits a round", plausible=(1, 3), helps="higher")
+    ] = 2
+
+
+def dress(patient: Patient, care: Care, rate: int, dressing: Dressing) -> None:
+    """Try until the bleeding stops. It goes on through every try, the last too."""
+    if rate <= dressing.slight_bleeding:
+        difficulty, rounds_a_try = dressing.slight_difficulty, dressing.slight_rounds
+    else:
+        difficulty, rounds_a_try = dressing.steady_difficulty, ceil(rate / dressing.rate_per_round)
+    treatment = care.treatment(care.healer.first_aid_bonus(), difficulty)
+    while True:
+        patient.bleed(rate, rounds_a_try)
+        if treatment.passes("stop the bleeding"):
+            return
+
+
+def give_first_aid(patient: Patient, care: Care, rate: int, dressing: Dressing) -> None:
+    dress(patient, care, rate, dressing)
+    if dressing.strenuous and roll("d100", "bleeding resumes") <= dressing.resume_chance:
+        dress(patient, care, rate, dressing)
+
+
+@procedure(
+    title="Rolemaster: stop light bleeding",
+    headline="survival",
+    success="the bleeding is stopped",
+    leaves_out="sewing the wound, infection and recovery: see rolemaster.wound with method=first_aid",
+    check=partial(check_bleeding, method="first_aid"),
+    main=("rate", "first_aid", "diagnostics", "hits", "strenuous"),
+)
+def stop_bleeding(
+    rate: Annotated[int, bleeding(plausible=(1, 5))] = 2,
+    dressing: Dressing = Dressing(),
+    healer: Healer = Healer(),
+    body: Body = Body(),
+    grading: Grading = Grading(),
+    game: Game = Game(),
+) -> Outcome:
+    """Stop bleeding of 1 to 5 hits a round with First Aid."""
+    patient = Patient(body)
+    try:
+        give_first_aid(patient, diagnose(healer, game), rate, dressing)
+    except Died as death:
+        return Outcome(cause=death.cause, success=False, rounds=patient.rounds, damage=patient.damage)
+    return Outcome(success=True, rounds=patient.rounds, damage=patient.damage)

@@ -1,0 +1,78 @@
+"""The healer's skills, and the diagnosis that opens every procedure."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from sawbones.language import Origin
+
+from .kinds import count, from_text, modifier, skill
+from .maneuvers import Difficulty, Game, Treatment
+
+
+@dataclass(frozen=True)
+class Healer:
+    first_aid: Annotated[int, skill("The healer's First Aid bonus")] = 60
+    second_aid: Annotated[int, skill("The healer's Second Aid bonus")] = 60
+    surgery: Annotated[int, skill("The healer's Surgery bonus")] = 60
+    diagnostics: Annotated[int, skill("The healer's Diagnostics bonus")] = 60
+    diagnosis: Annotated[
+        Literal["roll", "known", "none"], from_text("The diagnosis is rolled, already known, or not made")
+    ] = "roll"
+    harder: Annotated[
+        int, count("Steps by which this injury is harder to treat than the simplest", plausible=(0, 3), helps="lower")
+    ] = 0
+    animal: Annotated[bool, from_text("The patient is an animal")] = False
+    animal_healing: Annotated[
+        int, skill("For an animal, this bonus replaces First Aid and caps Second Aid and Surgery")
+    ] = 60
+    diagnosis_difficulty: Annotated[
+        Difficulty, from_text("Difficulty of the Diagnostics maneuver", origin=Origin.BASE_GAME)
+    ] = "medium"
+    undiagnosed: Annotated[
+        int, modifier("Modifier to every healing maneuver without a diagnosis", plausible=(-50, 0))
+    ] = -30
+
+    def first_aid_bonus(self) -> int:
+        return self.animal_healing if self.animal else self.first_aid
+
+    def second_aid_bonus(self) -> int:
+        return min(self.second_aid, self.animal_healing) if self.animal else self.second_aid
+
+    def surgery_bonus(self) -> int:
+        return min(self.surgery, self.animal_healing) if self.animal else self.surgery
+
+
+@dataclass(frozen=True)
+class Exploration:
+    internal: Annotated[
+        bool, from_text("The injury is internal, so a rolled diagnosis needs exploratory surgery", helps="lower")
+    ] = False
+    exploratory_difficulty: Annotated[Difficulty, from_text("Difficulty of exploratory surgery")] = "light"
+
+
+@dataclass(frozen=True)
+class Care:
+    """A healer at work, who has or hasn't found what is wrong."""
+
+    healer: Healer
+    game: Game
+    diagnosed: bool
+
+    def treatment(self, skill_bonus: int, difficulty: Difficulty) -> Treatment:
+        bonus = skill_bonus + self.game.difficulty(difficulty, self.healer.harder)
+        return Treatment(self.game, bonus if self.diagnosed else bonus + self.healer.undiagnosed)
+
+
+def diagnose(healer: Healer, game: Game, exploration: Exploration = Exploration()) -> Care:
+    if healer.diagnosis != "roll":
+        diagnosed = healer.diagnosis == "known"
+    elif exploration.internal and not explore(healer, game, exploration):
+        diagnosed = False
+    else:
+        diagnosed = game.maneuver(healer.diagnostics + game.difficulty(healer.diagnosis_difficulty), "diagnosis")
+    return Care(healer, game, diagnosed)
+
+
+def explore(healer: Healer, game: Game, exploration: Exploration) -> bool:
+    bonus = healer.surgery_bonus() + game.difficulty(exploration.exploratory_difficulty)
+    return game.maneuver(bonus, "exploratory surgery")

@@ -1,0 +1,81 @@
+"""The base game's open-ended roll, and the maneuvers made with it."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, get_args
+
+from sawbones.language import Dice, Origin, roll
+
+from .kinds import amount, from_game, modifier
+
+Difficulty = Literal[
+    "routine", "easy", "light", "medium", "hard", "very_hard", "extremely_hard", "sheer_folly", "absurd", "insane"
+]
+LADDER: tuple[Difficulty, ...] = get_args(Difficulty)
+DIFFICULTIES = dict(zip(LADDER, (30, 20, 10, 0, -10, -20, -30, -50, -70, -100), strict=True))
+
+
+@dataclass(frozen=True)
+class Game:
+    success_at: Annotated[
+        int,
+        from_game(
+            "A maneuver passes on this total or more", range=(50, 200), plausible=(91, 111), step=10, helps="lower"
+        ),
+    ] = 111
+    near_miss: Annotated[
+        int, amount("A failure by this much or less is a near miss", plausible=(0, 35), origin=Origin.BASE_GAME)
+    ] = 20
+    near_miss_bonus: Annotated[
+        int, modifier("Bonus to the next try after a near miss", plausible=(0, 20), origin=Origin.BASE_GAME)
+    ] = 10
+    difficulty_table: Annotated[
+        dict[Difficulty, int], from_game("What each difficulty adds to a maneuver", range=(-200, 200))
+    ] = field(default_factory=DIFFICULTIES.copy)
+    maneuver_die: Annotated[Dice, from_game("The first die of an open-ended roll")] = Dice("d100")
+    open_high: Annotated[
+        int,
+        from_game("On this face or over, the open-ended die is added", range=(1, 101), plausible=(91, 101), step=1),
+    ] = 96
+    open_low: Annotated[
+        int,
+        from_game("On this face or under, the open-ended die is taken off", range=(0, 100), plausible=(0, 10), step=1),
+    ] = 5
+    open_ended_die: Annotated[Dice, from_game("The further roll, which goes on while it is high")] = Dice("d100!>=96")
+
+    def open_ended(self, label: str) -> int:
+        face = roll(self.maneuver_die, label)
+        if face >= self.open_high:
+            return face + roll(self.open_ended_die, "open-ended")
+        if face <= self.open_low:
+            return face - roll(self.open_ended_die, "open-ended")
+        return face
+
+    def difficulty(self, difficulty: Difficulty, steps_harder: int = 0) -> int:
+        return self.difficulty_table[LADDER[min(LADDER.index(difficulty) + steps_harder, len(LADDER) - 1)]]
+
+    def maneuver(self, bonus: int, label: str) -> bool:
+        return self.open_ended(label) + bonus >= self.success_at
+
+
+@dataclass
+class Treatment:
+    """A healing maneuver that may be tried again. A near miss helps the next try."""
+
+    game: Game
+    bonus: int
+    nearly: bool = False
+
+    def total(self, label: str) -> int:
+        bonus = self.bonus + (self.game.near_miss_bonus if self.nearly else 0)
+        total = self.game.open_ended(label) + bonus
+        self.nearly = 0 < self.game.success_at - total <= self.game.near_miss
+        return total
+
+    def passes(self, label: str) -> bool:
+        return self.total(label) >= self.game.success_at
+
+    def passes_within(self, attempts: int, label: str) -> bool:
+        for _ in range(attempts):  # noqa: SIM110 (a plain loop reads better beside the rulebook)
+            if self.passes(label):
+                return True
+        return False

@@ -1,0 +1,37 @@
+"""Which treatment suits which bleeding. A wrong choice is refused, and the right ones are named."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sawbones.language import InputError
+
+NAMES = {
+    "first_aid": ("First Aid", "rolemaster.stop_bleeding"),
+    "tourniquet": ("a tourniquet", "rolemaster.tourniquet"),
+    "cauterize": ("cauterizing", "rolemaster.cauterize"),
+    "vessel": ("vessel repair", "rolemaster.wound method=vessel"),
+}
+
+
+def check_bleeds(values: Mapping[str, Any]) -> None:
+    if values["rate"] == 0:
+        raise InputError("rate=0 leaves no bleeding to stop. To sew a wound, use rolemaster.suture.")
+
+
+def check_bleeding(values: Mapping[str, Any], method: str | None = None) -> None:
+    """Without a method, the scenario's own `method` is checked."""
+    check_bleeds(values)
+    rate, light, medium = values["rate"], values["light_bleeding"], values["medium_bleeding"]
+    ranges = {
+        "first_aid": (rate <= light, f"1 to {light}"),
+        "tourniquet": (light < rate <= medium, f"{light + 1} to {medium}"),
+        "cauterize": (True, "any number of"),
+        "vessel": (rate > light, f"more than {light}"),
+    }
+    chosen = method or values["method"]
+    suits, span = ranges[chosen]
+    if not suits:
+        right = [NAMES[name][1] if method else f"method={name}" for name, (fits, _) in ranges.items() if fits]
+        raise InputError(
+            f"rate={rate} does not suit {NAMES[chosen][0]}, which is for {span} hits a round. Use {' or '.join(right)}."
+        )

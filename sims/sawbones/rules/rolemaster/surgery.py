@@ -1,0 +1,86 @@
+"""Surgery on a patient who is no longer bleeding."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from sawbones.language import Died, InputError, Origin, Outcome, procedure
+
+from .healer import Care, Exploration, Healer, diagnose
+from .kinds import from_text, stand_in, tries, wound_penalty
+from .maneuvers import Game
+from .patient import Body, Grading
+from .recovery import Recovery, Tissue
+from .repair import Operation, Repair
+
+VITAL = ("vessel", "organ", "transplant")
+TISSUES: dict[Operation, Tissue] = {
+    "vessel": "skin",
+    "muscle": "muscle",
+    "nerve": "nerve",
+    "organ": "organ",
+    "transplant": "organ",
+}
+LASTING_EFFECTS = {
+    "muscle": "Surgery repairs torn or cut muscle and tendon, but not tissue that was destroyed.",
+    "nerve": "A repaired nerve leaves temporary stat penalties, which depend on the nerve.",
+    "reattach": "A reattached limb leaves both temporary and permanent stat penalties, which depend on the limb.",
+}
+
+
+def lasting_effects(values: Mapping[str, Any]) -> Iterator[str]:
+    if values["operation"] in LASTING_EFFECTS:
+        yield LASTING_EFFECTS[values["operation"]]
+
+
+def check_donor(values: Mapping[str, Any]) -> None:
+    if values["operation"] == "transplant" and not values["donor"]:
+        raise InputError("A transplant needs a donor organ. Set donor=yes, or try a repair with operation=organ.")
+
+
+def operate(care: Care, operation: Operation, attempts: int, repair: Repair) -> bool:
+    treatment = repair.begin(care, operation)
+    for _ in range(attempts):  # noqa: SIM110 (a plain loop reads better beside the rulebook)
+        if repair.passes(treatment):
+            return True
+    return False
+
+
+@procedure(
+    title="Rolemaster: surgery",
+    headline="success",
+    success="the injury is repaired",
+    leaves_out="bleeding during the operation: see rolemaster.wound with method=vessel",
+    notes=lasting_effects,
+    check=check_donor,
+    main=("operation", "surgery", "diagnostics", "penalty", "internal", "harder"),
+)
+def surgery(
+    operation: Annotated[Operation, from_text("What is repaired")] = "muscle",
+    penalty: Annotated[int, wound_penalty(plausible=(10, 100))] = 60,
+    exploration: Exploration = Exploration(),
+    donor: Annotated[bool, from_text("A donor organ is at hand, as a transplant requires")] = True,
+    attempts: Annotated[int, tries("Tries allowed at the repair", origin=Origin.STAND_IN)] = 3,
+    unrepaired_kills: Annotated[
+        bool, stand_in("A vessel, organ or transplant left unrepaired kills", helps="lower")
+    ] = True,
+    reattach_days: Annotated[
+        int,
+        from_text("Days until a reattached limb works", range=(0, 365), plausible=(50, 150), step=10, helps="lower"),
+    ] = 100,
+    repair: Repair = Repair(),
+    healer: Healer = Healer(),
+    body: Body = Body(),
+    grading: Grading = Grading(),
+    recovery: Recovery = Recovery(),
+    game: Game = Game(),
+) -> Outcome:
+    """Repair a vessel, muscle, nerve or organ, reattach a limb, or transplant an organ."""
+    try:
+        repaired = operate(diagnose(healer, game, exploration), operation, attempts, repair)
+    except Died as death:
+        return Outcome(cause=death.cause, success=False, days=0)
+    if not repaired:
+        return Outcome(cause="unrepaired" if operation in VITAL and unrepaired_kills else "", success=False, days=0)
+    if operation == "reattach":
+        return Outcome(success=True, days=reattach_days)
+    return Outcome(success=True, days=recovery.days(TISSUES[operation], grading.severity(penalty), body, game))

@@ -1,0 +1,89 @@
+"""The whole road for a bleeding wound: one diagnosis, stop the bleeding, sew, heal."""
+
+from typing import Annotated, Literal
+
+from sawbones.language import Died, Origin, Outcome, procedure
+
+from .cauterize import Cautery, burn_shut
+from .first_aid import Dressing, give_first_aid
+from .healer import Care, Exploration, Healer, diagnose
+from .kinds import bleeding, from_text, rounds, wound_penalty
+from .maneuvers import Game
+from .patient import Body, Patient
+from .repair import Repair
+from .suitability import check_bleeding
+from .suture import Aftercare, close_and_heal
+from .tourniquet import Tying, apply_tourniquet, release_when_due
+
+
+def repair_open_vessel(patient: Patient, care: Care, rate: int, rounds_a_try: int, repair: Repair) -> None:
+    """Try until it is repaired, while the wound bleeds."""
+    treatment = repair.begin(care, "vessel")
+    while True:
+        patient.bleed(rate, rounds_a_try)
+        if repair.passes(treatment):
+            return
+
+
+def repair_tied_vessel(
+    patient: Patient, care: Care, since_release: int, rounds_a_try: int, repair: Repair, tying: Tying
+) -> None:
+    """Try until it is repaired, while the tourniquet's releases go on."""
+    treatment = repair.begin(care, "vessel")
+    while True:
+        since_release = release_when_due(patient, since_release + rounds_a_try, tying)
+        if repair.passes(treatment):
+            return
+
+
+@procedure(
+    title="Rolemaster: a bleeding wound",
+    headline="survival",
+    success="the wound is sewn",
+    check=check_bleeding,
+    main=("rate", "penalty", "method", "first_aid", "second_aid", "surgery", "diagnostics", "hits"),
+)
+def wound(
+    rate: Annotated[int, bleeding(plausible=(1, 15))] = 6,
+    penalty: Annotated[int, wound_penalty(plausible=(0, 70))] = 30,
+    method: Annotated[
+        Literal["first_aid", "cauterize", "vessel", "tourniquet"],
+        from_text("How the bleeding is stopped; a tourniquet is followed by vessel repair"),
+    ] = "cauterize",
+    surgery_rounds: Annotated[
+        int, rounds("Rounds that a try at vessel repair takes", plausible=(3, 12), origin=Origin.STAND_IN)
+    ] = 6,
+    healer: Healer = Healer(),
+    body: Body = Body(),
+    exploration: Exploration = Exploration(),
+    dressing: Dressing = Dressing(),
+    cautery: Cautery = Cautery(),
+    tying: Tying = Tying(),
+    repair: Repair = Repair(),
+    aftercare: Aftercare = Aftercare(),
+    game: Game = Game(),
+) -> Outcome:
+    """Stop a wound's bleeding by one of four methods, sew it, and follow it until it heals."""
+    patient = Patient(body)
+    care = diagnose(healer, game, exploration)
+    try:
+        if method == "first_aid":
+            give_first_aid(patient, care, rate, dressing)
+        elif method == "cauterize":
+            burn_shut(patient, care, rate, cautery)
+        elif method == "vessel":
+            repair_open_vessel(patient, care, rate, surgery_rounds, repair)
+        else:
+            since_release = apply_tourniquet(patient, care, rate, tying)
+            repair_tied_vessel(patient, care, since_release, surgery_rounds, repair, tying)
+    except Died as death:
+        return Outcome(cause=death.cause, success=False, days=0, damage=patient.damage)
+    end = close_and_heal(body, care, penalty, rate, aftercare)
+    return Outcome(
+        cause=end.cause,
+        success=end.success,
+        recovered=end.recovered,
+        infection=end.infection,
+        days=end.days,
+        damage=patient.damage,
+    )

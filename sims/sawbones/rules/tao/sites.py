@@ -1,0 +1,71 @@
+"""Where the cut is made, and how grave that is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from sawbones.language import InputError, Origin, Param
+
+Category = Literal["incidental", "minor", "major", "radical", "drastic"]
+# fmt: off
+Site = Literal[
+    "finger", "toe", "ear", "nose", "tooth",
+    "partial_hand", "partial_foot", "tongue", "eye",
+    "wrist", "ankle", "forearm", "elbow", "below_knee", "knee",
+    "above_elbow", "shoulder", "above_knee", "hip", "genitals", "breast",
+    "torso", "head",
+    "face", "jaw", "object_limb", "object_abdomen", "object_head", "object_chest",
+]
+# fmt: on
+
+
+def by_site(lists: dict[Category, tuple[Site, ...]]) -> dict[Site, Category]:
+    return {site: category for category, sites in lists.items() for site in sites}
+
+
+TEXT_SITES = by_site(
+    {
+        "incidental": ("finger", "toe", "ear", "nose", "tooth"),
+        "minor": ("partial_hand", "partial_foot", "tongue", "eye"),
+        "major": ("wrist", "ankle", "forearm", "elbow", "below_knee", "knee"),
+        "radical": ("above_elbow", "shoulder", "above_knee", "hip", "genitals", "breast"),
+        "drastic": ("torso", "head"),
+    }
+)
+TRAUMA_SITES = TEXT_SITES | by_site(
+    {
+        "major": ("above_elbow", "shoulder", "face", "jaw", "object_limb"),
+        "radical": ("knee", "object_abdomen", "object_head"),
+        "drastic": ("object_chest",),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Cut:
+    category: Annotated[Category, Param("How grave the amputation is", origin=Origin.TEXT)] = "major"
+    site: Annotated[
+        Site | None, Param("Where the cut is made; if given, it picks the category", origin=Origin.TEXT)
+    ] = None
+    site_list: Annotated[
+        Literal["text", "trauma"],
+        Param("The text's list of sites, or a reader's, which goes by blood loss", origin=Origin.TEXT),
+    ] = "text"
+    text_sites: Annotated[dict[Site, Category], Param("Each site's category in the text", origin=Origin.TEXT)] = field(
+        default_factory=TEXT_SITES.copy
+    )
+    trauma_sites: Annotated[
+        dict[Site, Category],
+        Param("Each site's category by blood loss; object_ is a lodged object", origin=Origin.TEXT),
+    ] = field(default_factory=TRAUMA_SITES.copy)
+
+    def gravity(self) -> Category:
+        if self.site is None:
+            return self.category
+        return self.text_sites[self.site] if self.site_list == "text" else self.trauma_sites[self.site]
+
+
+def check_site(values: Mapping[str, Any]) -> None:
+    site = values["site"]
+    if site is not None and values["site_list"] == "text" and site not in values["text_sites"]:
+        raise InputError(f"site={site} is not in the text's list of sites. Add site_list=trauma, or give a category.")
