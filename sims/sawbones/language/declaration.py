@@ -2,11 +2,12 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sawbones.language.dice import Dice, as_dice
-from sawbones.language.errors import InputError, Place, RuleError
+from sawbones.language.errors import InputError, Place, RuleError, did_you_mean
 from sawbones.language.hints import Hint, is_record, member_annotation, member_names, read_hint, resolve
 from sawbones.language.parameters import Group, Parameter
 from sawbones.language.tables import Bands
@@ -33,6 +34,20 @@ class Declaration:
         self.lower_case: dict[str, str] = {}
         self.layout = {name: self.argument(each) for name, each in inspect.signature(function).parameters.items()}
 
+    def led_by(self, main: Sequence[str]) -> dict[str, Parameter]:
+        """The parameters, with these first and marked as the main ones."""
+        names = [main] if isinstance(main, str) else list(main)
+        for name in names:
+            if name not in self.parameters:
+                raise RuleError(
+                    f"main names {name!r}, which is no parameter", way_out=did_you_mean(name, self.parameters)
+                )
+        ordered = (self.parameters[name] for name in (*names, *self.parameters))
+        return {
+            each.name: each if each.main == (each.name in names) else replace(each, main=not each.main)
+            for each in ordered
+        }
+
     def argument(self, argument: inspect.Parameter) -> str | Group:
         name = argument.name
         if argument.kind not in (argument.POSITIONAL_OR_KEYWORD, argument.KEYWORD_ONLY):
@@ -48,7 +63,7 @@ class Declaration:
         return self.part(name, lambda: resolve(written, home, self.scope), argument.default, name)
 
     def part(self, name: str, annotation: Callable[[], Any], default: Any, argument: str) -> str | Group:
-        if is_record(default) and not isinstance(default, Bands):
+        if is_record(default):
             return self.group(name, default, argument)
         try:
             hint = read_hint(annotation(), default)

@@ -10,7 +10,7 @@ from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from sawbones.language.dice import Dice
-from sawbones.language.parameters import Kind, Param
+from sawbones.language.parameters import Kind, Param, Parameter
 from sawbones.language.tables import Bands
 
 _PLAIN: dict[object, Kind] = {bool: "bool", int: "int", float: "float", str: "text", Dice: "dice"}
@@ -47,6 +47,10 @@ def read_hint(annotation: Any, example: object = None) -> Hint:
     return Hint(reduce(or_, options), kind, optional, choices, param)
 
 
+def hint_of(parameter: Parameter) -> Hint:
+    return Hint(parameter.type, parameter.kind, parameter.optional, parameter.choices, parameter)
+
+
 def alternatives(annotation: Any) -> list[Any]:
     """The types that a union joins, or the one type."""
     return _options(annotation, [])
@@ -63,6 +67,8 @@ def resolve(annotation: Any, home: dict[str, Any], scope: Mapping[str, Any]) -> 
 def is_record(value: object) -> bool:
     """Whether this is a dataclass or a named tuple, or an instance of one."""
     cls = value if isinstance(value, type) else type(value)
+    if cls is Bands:
+        return False
     return dataclasses.is_dataclass(cls) or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import update_wrapper
 from typing import Any, TypedDict, Unpack, overload
 
@@ -23,6 +23,8 @@ class Options(TypedDict, total=False):
     success: str
     """What `success` means, in words: "the bone is set"."""
     leaves_out: str
+    main: Sequence[str]
+    """The parameters that a GM usually sets, in order, in place of those whose `Param` says so."""
     notes: Callable[[Values], Iterable[str]]
     """Sentences for the answer, such as lasting effects, from the parameters' values."""
     check: Callable[[Values], object]
@@ -46,7 +48,7 @@ class Procedure:
         update_wrapper(self, function, updated=())
         self.function: Rule = function
         self.name: str = function.__name__
-        self.parameters = declaration.parameters
+        self.parameters = declaration.led_by(options["main"]) if "main" in options else declaration.parameters
         self.layout = declaration.layout
         self.options = options
         self.title = options.get("title") or self.name.replace("_", " ").capitalize()
@@ -91,7 +93,12 @@ class Procedure:
         return self.function(**self.bind(*arguments, **keywords))
 
     def __reduce__(self) -> str | tuple[Any, ...]:
-        return self.__qualname__
+        """By name where another process could import it, and otherwise whole."""
+        if self.__module__ != "__main__":
+            for name, each in getattr(sys.modules.get(self.__module__), "__dict__", {}).items():
+                if each is self:
+                    return name
+        return object.__new__, (Procedure,), vars(self)
 
     def __repr__(self) -> str:
         return f"<procedure {self.name}>"
@@ -122,7 +129,7 @@ def procedure(**options: Unpack[Options]) -> Callable[[Rule], Procedure]: ...
 def procedure(function: Rule | None = None, /, **options: Unpack[Options]) -> Procedure | Callable[[Rule], Procedure]:
     """Mark a function as a procedure. Every parameter needs a default, and the function returns an `Outcome`.
 
-    Options: `title`, `headline` (a metric), `success` (what it means, in words), `leaves_out`,
+    Options: `title`, `headline` (a metric), `success` (what it means, in words), `leaves_out`, `main` (names),
     `notes(values)` (sentences for the answer) and `check(values)` (raises InputError on an illegal combination).
     """
     known = Options.__annotations__
@@ -132,7 +139,7 @@ def procedure(function: Rule | None = None, /, **options: Unpack[Options]) -> Pr
             raise RuleError(f"@procedure has no option {name}", way_out=way_out)
         if known[name] is str and not isinstance(value, str):
             raise RuleError(f"@procedure's {name} is {value!r}", way_out="Give it text, in quotes.")
-        if known[name] is not str and not callable(value):
+        if name in ("notes", "check") and not callable(value):
             way_out = f"Give it a function of the parameters' values, as in {name}=lambda values: ..."
             raise RuleError(f"@procedure's {name} is {value!r}", way_out=way_out)
     scope = sys._getframe(1).f_locals

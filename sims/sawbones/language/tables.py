@@ -65,6 +65,10 @@ class Bands(Generic[Row]):
         lows = [self.lowest, *(int(top) + 1 for top in self.tops[:-1])]
         return tuple(zip(lows, highs, self.rows, strict=True))
 
+    def to_dict(self) -> dict[str, Row]:
+        """The rows by their bands in words, which a Scenario takes for this table."""
+        return {band_label(low, high): row for low, high, row in self.spans()}
+
     def __hash__(self) -> int:
         return hash((self.tops, self.lowest))  # rows may be dicts
 
@@ -73,3 +77,11 @@ class Bands(Generic[Row]):
         above = f", above={self.rows[-1]!r}" if len(closed) < len(self) else ""
         lowest = "" if self.lowest is None else f", lowest={self.lowest}"
         return f"Bands({closed!r}{above}{lowest})"
+
+
+def band_label(low: int | None, high: int | None) -> str:
+    if low is None:
+        return "any" if high is None else f"{high} or less"
+    if high is None:
+        return f"{low} or more"
+    return str(low) if low == high else f"{low} to {high}"
