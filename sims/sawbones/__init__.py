@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sawbones.running.readers import READERS
+
 if TYPE_CHECKING:
     pass
 
@@ -42,6 +44,10 @@ _HOMES = {
     "card": "report.card",
 }
 __all__ = list(_HOMES)
+
+# A path serves wherever a scenario or a table does. The layer that takes them lies below the one that reads files.
+READERS[".toml"] = lambda path: import_module("sawbones.files.scenario_file").load_scenario(path)
+READERS[".csv"] = lambda path, parameter: import_module("sawbones.files.table_file").load_table(path, parameter)
 
 
 def __getattr__(name: str) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from sawbones.cli.scenarios import read_scenario
 from sawbones.language.errors import SawbonesError
 
 
@@ -42,8 +43,6 @@ def _with_bare_csv(args: list[str]) -> list[str]:
 
 def _explain_parameter(error: click.NoSuchOption, args: list[str], ctx: click.Context) -> None:
     """Answer `--con 12` with `con=12`, unless it is more likely a misspelt option."""
-    from sawbones.cli.scenarios import read_scenario
-
     option = error.option_name
     name = option.lstrip("-").replace("-", "_")
     if not option.startswith("--"):

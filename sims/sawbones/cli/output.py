@@ -7,11 +7,12 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from sawbones.cli.options import Callback, force_option
+from sawbones.display.description import describe
 from sawbones.display.terminal import WIDTH, as_text, printable
 from sawbones.files import atomic
 from sawbones.language.errors import InputError
@@ -19,6 +20,16 @@ from sawbones.language.errors import InputError
 CHART_TYPES = (".png", ".svg", ".pdf")
 STANDARD_OUTPUT = "-"
 WIDEST = 120
+
+
+class Presented(NamedTuple):
+    """An answer, and what else was asked of it."""
+
+    answer: Any
+    wording: dict[str, Any]
+    """Options for its `describe`."""
+    extra: dict[str, Any]
+    """More entries for its JSON."""
 
 
 def show(answer: object) -> None:
@@ -30,6 +41,10 @@ def show(answer: object) -> None:
 
 def show_json(data: object) -> None:
     click.echo(json.dumps(data, indent=2, default=str))
+
+
+def show_csv(text: str) -> None:
+    click.echo(text.encode(errors="backslashreplace"), nl=False)
 
 
 def tell(message: str) -> None:
@@ -46,15 +61,16 @@ def output_options(*, csv: bool = True, chart: bool = True) -> Callable[[Callbac
             as_json: bool, csv: str = "", chart: str = "", theme: str = "", force: bool = False, **options: Any
         ) -> int:
             _check(as_json, csv, chart, force)
-            answer = callback(**options)
+            returned = callback(**options)
+            answer, wording, extra = returned if isinstance(returned, Presented) else (returned, {}, {})
             if csv:
                 _write_csv(answer, csv, force)
             if chart:
                 import_module("sawbones.display.charts").save(answer, Path(chart), **{"theme": theme} if theme else {})
             if as_json:
-                show_json(answer.to_dict())
+                show_json(answer.to_dict() | extra)
             elif csv != STANDARD_OUTPUT:
-                show(answer)
+                show(describe(answer, **wording))
                 for path in filter(None, (csv, chart)):
                     tell(f"Wrote {path}")
             return 1 if getattr(answer, "passed", True) is False else 0
@@ -90,7 +106,7 @@ def _write_csv(answer: Any, path: str, force: bool) -> None:
 
     text = frame_as_csv(answer.frame)
     if path == STANDARD_OUTPUT:
-        click.echo(text.encode(errors="backslashreplace"), nl=False)
+        show_csv(text)
     else:
         atomic.write(path, text, replace=force or (lambda old: _last_headings(old) == _last_headings(text.encode())))
 

@@ -1,5 +1,6 @@
 """Scenarios from the words of a command line."""
 
+import json
 import re
 import shlex
 from collections.abc import Sequence
@@ -32,8 +33,8 @@ def read_variant(text: str, base: Scenario) -> Scenario:
         raise InputError(f"A quote is not closed in: {text}") from None
 
 
-def read_settings(words: Sequence[str]) -> dict[str, str]:
-    settings: dict[str, str] = {}
+def read_settings(words: Sequence[str]) -> dict[str, object]:
+    settings: dict[str, object] = {}
     for word in _rejoined(words):
         found = _SETTING.fullmatch(word)
         if not found:
@@ -43,8 +44,17 @@ def read_settings(words: Sequence[str]) -> dict[str, str]:
             raise InputError(f"{name}= has no value. Write it after the =, or leave {name} out for its default.")
         if name.lower() in map(str.lower, settings):
             raise InputError(f"{name} is set twice. Keep one of them.")
-        settings[name] = value
+        settings[name] = _table(name, value) if value.startswith("{") else value
     return settings
+
+
+def _table(name: str, text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(
+            f"""Cannot read the table for {name}. Give a CSV file, or JSON in quotes: {name}='{{"major": 60}}'."""
+        ) from None
 
 
 def read_rolled(texts: Sequence[str]) -> dict[str, tuple[int, ...]]:

@@ -1,20 +1,27 @@
 """Figures and scenarios in words, with no more digits than the run supports."""
 
+import json
 import math
 import shlex
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Protocol
+from pathlib import Path
+from typing import Any, Protocol
 
-from sawbones.files.values import written
-
-if TYPE_CHECKING:
-    from sawbones.running.scenario import Scenario
+from sawbones.files.scenario_file import procedure_name
+from sawbones.language.parameters import Parameter
+from sawbones.language.procedure import Procedure
+from sawbones.results.estimate import Estimate
+from sawbones.results.plain import plain
+from sawbones.running.finding import SETS, rule_set
+from sawbones.running.scenario import Scenario
+from sawbones.running.values import spelt
 
 RARE = 0.001
 """A chance below this reads better as "1 in 12,000"."""
 NEGLIGIBLE = 1e-9
 """An interval this narrow is rounding, or the mass that the exact engine cut."""
+FEW_PARAMETERS = 8
 BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -50,6 +57,21 @@ def percent(chance: Interval, *, margin: bool = False) -> str:
 def number(mean: Interval, *, margin: bool = False) -> str:
     """A mean: "34.1", or "34.1 ±0.1"."""
     return _figure(mean.value, mean.low, mean.high, margin=margin)
+
+
+def figure(estimate: Estimate, *, margin: bool = False) -> str:
+    """A chance or a mean, whichever it is."""
+    return (percent if estimate.kind == "chance" else number)(estimate, margin=margin)
+
+
+def plainly(chance: Interval) -> str:
+    """ "75.2%, about 3 in 4"."""
+    return percent(chance) + (f", {about(chance.value)}" if 0.002 < chance.value < 0.998 else "")
+
+
+def share_of_patients(share: float) -> str:
+    """A share that was counted, and so has no interval."""
+    return _one_in(share) if 0 < share < RARE else f"{share:.2%}".replace(".00%", "%")
 
 
 def change(value: float, low: float, high: float, *, points: bool, margin: bool = False) -> str:
@@ -136,24 +158,66 @@ def run_in_words(engine: str, patients: int | None, seed: int | None) -> str:
     return f"{counted(patients, 'patient')}, seed {seed}" + ("" if engine == "cohort" else f", {engine} engine")
 
 
-def title(scenario: "Scenario") -> str:
-    """ "Victorian OSR: amputation"."""
-    return scenario.name
+def title(scenario: Scenario) -> str:
+    """ "Victorian OSR: amputation", or a house rule's own title."""
+    own, home = scenario.procedure.title, scenario.name.partition(".")[0]
+    if scenario.file or home not in SETS:
+        return own
+    game = rule_set(home).title
+    return own if own.startswith(game) else f"{game}: {own[:1].lower()}{own[1:]}"
 
 
-def scenario_in_words(scenario: "Scenario", *, without: Iterable[str] = ()) -> str:
-    """What the user set, and what else a GM usually sets: "part leg, con 10, not sterile"."""
-    return ", ".join(f"{name} {written(value)}" for name, value in scenario.given.items() if name not in without)
+def value_in_words(scenario: Scenario, name: str) -> str:
+    value, parameter = scenario.parameters[name], scenario.procedure.parameters[name]
+    if parameter.kind == "table" and value is not None:
+        return "(table)" if value == parameter.default else "(your table)"
+    return spelt(value)
 
 
-def command_for(command: str, scenario: "Scenario", *more: str, **options: object) -> str:
+def setting(scenario: Scenario, name: str) -> str:
+    """ "con=10", or a table's name."""
+    value = value_in_words(scenario, name)
+    return name if value == "(table)" else f"{name}={value}"
+
+
+def scenario_in_words(scenario: Scenario, *, without: Iterable[str] = ()) -> str:
+    """What the user set, and what else a GM usually sets: "part=leg, con=10, sterile=no"."""
+    left_out = set(without)
+    usual = [each.name for each in main_parameters(scenario.procedure) if each.default is not None]
+    names = [name for name in dict.fromkeys([*usual, *scenario.given]) if name not in left_out]
+    rolled = [f"rolled {label} {spelt(rolls)}" for label, rolls in scenario.rolled.items()]
+    return ", ".join([*(setting(scenario, name) for name in names), *rolled])
+
+
+def main_parameters(procedure: Procedure) -> list[Parameter]:
+    """Those that a GM usually sets. If the rule does not say, they are its first few."""
+    everything = list(procedure.parameters.values())
+    return [each for each in everything if each.main] or everything[:FEW_PARAMETERS]
+
+
+def command_for(command: str, scenario: Scenario, *more: str, **options: object) -> str:
     """The command that gives an answer again: `command_for("odds", tent, "hp=3", seed=1, exact=True)`."""
-    words = ["sawbones", command, scenario.name]
-    words += [f"{name}={written(value)}" for name, value in scenario.given.items()]
+    replaced = {word.partition("=")[0] for word in more}
+    words = ["sawbones", command, procedure_name(scenario, Path())]
+    words += [f"{name}={_typed(scenario, name)}" for name in scenario.given if name not in replaced]
     words += more
     for label, rolls in scenario.rolled.items():
-        words += ["--rolled", f"{label}={written(rolls)}"]
+        words += ["--rolled", f"{label}={spelt(rolls)}"]
     for option, value in options.items():
         if value is not None and value is not False:
             words += [f"--{option}"] if value is True else [f"--{option}", str(value)]
     return shlex.join(words)
+
+
+def _typed(scenario: Scenario, name: str) -> str:
+    value, parameter = scenario.parameters[name], scenario.procedure.parameters[name]
+    if parameter.kind != "table" or value is None:
+        return spelt(value)
+    return json.dumps(_changed(plain(value), plain(parameter.default)))
+
+
+def _changed(new: Any, old: Any) -> Any:
+    """The part of a table that differs from the rule's own."""
+    if isinstance(new, dict) and isinstance(old, dict) and new.keys() == old.keys() and new != old:
+        return {key: _changed(new[key], old[key]) for key in new if new[key] != old[key]}
+    return new

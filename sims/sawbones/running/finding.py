@@ -34,7 +34,7 @@ class Found(NamedTuple):
 
 
 def rule_sets() -> dict[str, RuleSet]:
-    return {name: _rule_set(name) for name in SETS}
+    return {name: rule_set(name) for name in SETS}
 
 
 def built_in() -> tuple[str, ...]:
@@ -60,7 +60,7 @@ def procedures_in(name: str | os.PathLike[str]) -> dict[str, Found]:
     """All the procedures of a built-in set, a .py file or a folder, by their short names."""
     text = os.fspath(name).strip()
     if key_of(text) in SETS:
-        return {each.partition(".")[2]: locate(each) for each in _rule_set(key_of(text)).procedures}
+        return {each.partition(".")[2]: locate(each) for each in rule_set(key_of(text)).procedures}
     path = Path(text).expanduser()
     if not path.exists():
         beside = [each.name for each in path.parent.glob("*.py")]
@@ -92,7 +92,7 @@ def _package(name: str) -> ModuleType:
     return import_module(_RULES + name)
 
 
-def _rule_set(name: str) -> RuleSet:
+def rule_set(name: str) -> RuleSet:
     package = _package(name)
     procedures = tuple(f"{name}.{each}" for each in package.PROCEDURES)
     return RuleSet(name, package.TITLE, (package.__doc__ or "").strip(), package.SOURCE, procedures)
@@ -126,7 +126,7 @@ def _unknown(text: str) -> InputError:
     names, asked = built_in(), key_of(text)
     if asked in SETS:
         return InputError(
-            f"{asked} is a rule set. Name one of its procedures: {', '.join(_rule_set(asked).procedures)}."
+            f"{asked} is a rule set. Name one of its procedures: {', '.join(rule_set(asked).procedures)}."
         )
     short_names = {name.partition(".")[2] for name in names}
     nearest = asked if asked in short_names else did_you_mean(asked, short_names).removeprefix("Did you mean ")[:-1]

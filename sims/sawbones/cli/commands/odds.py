@@ -1,0 +1,102 @@
+"""`sawbones odds`."""
+
+from typing import Any
+
+import click
+
+from sawbones.cli.command import Command
+from sawbones.cli.options import run_options, scenario_argument
+from sawbones.cli.output import Presented, output_options, tell
+from sawbones.files.scenario_file import save_scenario
+from sawbones.language.errors import InputError
+from sawbones.results.metrics import as_metrics
+from sawbones.results.plain import plain
+from sawbones.running.scenario import Scenario
+from sawbones.running.simulate import simulate
+
+
+@click.command("odds", cls=Command)
+@scenario_argument
+@click.option("--by", type=click.IntRange(min=0), multiple=True, metavar="DAY", help="Who has recovered by that day?")
+@click.option("--given", multiple=True, metavar="CONDITION", help="Only the patients who meet it.")
+@click.option("--show", "tables", multiple=True, metavar="FIELD", help="A table of that field's every value.")
+@click.option("--party", "party_file", metavar="FILE", help="A CSV file with a row for each character.")
+@click.option("--save", metavar="FILE", help="Keep the scenario as a .toml file, to use in its place.")
+@click.option("--fields", metavar="A,B", help="Keep only these fields, if there are too many outcomes.")
+@run_options()
+@output_options()
+def command(
+    scenario: Scenario,
+    by: tuple[int, ...],
+    given: tuple[str, ...],
+    tables: tuple[str, ...],
+    party_file: str | None,
+    save: str | None,
+    metrics: tuple[str, ...] = (),
+    **run: Any,
+) -> Presented:
+    """What becomes of a patient: who lives, who is infected, and how long recovery takes.
+
+    SCENARIO is a built-in procedure, a house rule (house.py:name) or a scenario file (.toml). `sawbones rules`
+    lists the procedures and their parameters. Dice in place of a number, as in con=3d6, roll it for each patient.
+
+    Examples:
+        sawbones odds victorian.amputation con=12 sterile=no
+        sawbones odds victorian.amputation con=9 --by 42          # is he up by day 42?
+        sawbones odds victorian.amputation --given "infection == 'major'"
+        sawbones odds victorian.amputation --rolled "removal=4"   # from the middle of it
+        sawbones odds victorian.amputation con=3d6 --patients 10M # a whole army
+        sawbones odds imperium.major_surgery --exact --show hours
+        sawbones odds tao.amputation con=12 --save tent.toml
+        sawbones odds tent.toml level=3 --chart odds.png
+        sawbones odds victorian.amputation --party party.csv
+        sawbones odds house.py:bleed_out skill=9
+    """
+    metrics = as_metrics(metrics)
+    as_metrics([*given, *tables])  # a slip in one is refused before the run
+    if party_file:
+        presented = _for_party(scenario, party_file, by, given, tables, metrics, run)
+    else:
+        presented = _for_one(scenario, by, given, tables, metrics, run)
+    if save:
+        save_scenario(scenario, save, force=click.get_current_context().params["force"])
+        tell(f"Wrote {save}")
+    return presented
+
+
+def _for_one(
+    scenario: Scenario,
+    by: tuple[int, ...],
+    given: tuple[str, ...],
+    tables: tuple[str, ...],
+    metrics: tuple[str, ...],
+    run: dict[str, Any],
+) -> Presented:
+    run.pop("jobs", None)  # one scenario is one job
+    result = simulate(scenario, **run)
+    for condition in given:
+        result = result.given(condition)
+    extra = {
+        "recovered_by": {day: result.recovery.by(day) for day in by},
+        "metrics": {metric: result.metric(metric) for metric in metrics},
+    }
+    return Presented(result, {"by": by, "metrics": metrics, "tables": tables}, plain(extra))
+
+
+def _for_party(
+    scenario: Scenario,
+    file: str,
+    by: tuple[int, ...],
+    given: tuple[str, ...],
+    tables: tuple[str, ...],
+    metrics: tuple[str, ...],
+    run: dict[str, Any],
+) -> Presented:
+    from sawbones.questions.party import party  # the plain command starts faster without it
+
+    if tables:
+        raise InputError("--show is for one patient. For a party, ask for a figure with --metric.")
+    answer = party(scenario, file, **run).with_metrics([*metrics, *(f"recovered and days <= {day}" for day in by)])
+    for condition in given:
+        answer = answer.given(condition)
+    return Presented(answer, {}, {})

@@ -1,0 +1,80 @@
+"""`sawbones rules`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from sawbones.cli.command import Command
+from sawbones.cli.options import force_option
+from sawbones.cli.output import show, show_csv, show_json, tell
+from sawbones.cli.scenarios import read_scenario
+from sawbones.display import listing
+from sawbones.files import atomic
+from sawbones.files.table_file import table_as_csv
+from sawbones.language.errors import InputError
+from sawbones.running.arguments import parameter_named
+from sawbones.running.finding import SETS, Found, procedures_in, rule_sets
+from sawbones.running.scenario import Scenario
+
+
+@click.command("rules", cls=Command)
+@click.argument("scenario", nargs=-1, metavar="[RULE SET | PROCEDURE]")
+@click.option("--all", "everything", is_flag=True, help="Every parameter, and not only those that a GM usually sets.")
+@click.option("--export", metavar="TABLE", help="Write a table parameter as CSV, to edit in a spreadsheet.")
+@click.option("-o", "--output", metavar="FILE", help="Where --export writes. Default: TABLE.csv, or the pipe if any.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+@force_option
+def command(
+    scenario: tuple[str, ...], everything: bool, export: str | None, output: str | None, as_json: bool, force: bool
+) -> None:
+    """The procedures that there are, or one procedure's parameters, defaults and origins.
+
+    Examples:
+        sawbones rules
+        sawbones rules imperium
+        sawbones rules victorian.amputation
+        sawbones rules victorian.amputation --all               # with the rulings and stand-ins
+        sawbones rules tao.amputation --export shock_table -o mine.csv
+        sawbones odds tao.amputation shock_table=mine.csv       # after you have edited it
+    """
+    if export:
+        _export(read_scenario(scenario), export, output, force)
+    elif output:
+        raise InputError("-o goes with --export TABLE, which says what to write.")
+    elif not scenario:
+        sets = rule_sets().values()
+        if as_json:
+            listed = [each._asdict() | {"procedures": listing.set_as_dict(procedures_in(each.name))} for each in sets]
+            show_json({"rule_sets": listed})
+        else:
+            show(listing.describe_sets(sets))
+    elif len(scenario) == 1 and len(procedures := _procedures_in(scenario[0])) > (scenario[0].lower() not in SETS):
+        if as_json:
+            show_json({"procedures": listing.set_as_dict(procedures)})
+        else:
+            show(listing.describe_set(scenario[0], procedures))
+    elif as_json:
+        show_json(listing.procedure_as_dict(read_scenario(scenario)))
+    else:
+        show(listing.describe_procedure(read_scenario(scenario), everything=everything))
+
+
+def _procedures_in(name: str) -> dict[str, Found]:
+    return procedures_in(name) if name.lower() in SETS or name.endswith(".py") or Path(name).is_dir() else {}
+
+
+def _export(scenario: Scenario, name: str, output: str | None, force: bool) -> None:
+    parameter = parameter_named(scenario.procedure, name)
+    table = scenario.parameters[parameter.name]
+    if parameter.kind != "table":
+        tables = ", ".join(each.name for each in scenario.procedure.parameters.values() if each.kind == "table")
+        raise InputError(f"{parameter.name} is not a table. The tables of {scenario.name}: {tables or 'none'}.")
+    if table is None:
+        raise InputError(f"{parameter.name} has no table until you give it one: {parameter.description}.")
+    if output == "-" or not (output or sys.stdout.isatty()):
+        show_csv(table_as_csv(table))
+        return
+    path = output or f"{parameter.name}.csv"
+    atomic.write(path, table_as_csv(table), replace=force)
+    tell(f"Wrote {path}. Edit it, then add {parameter.name}={path} to any command.")

@@ -1,0 +1,72 @@
+"""A line for each character, then the chance that everyone lives."""
+
+from sawbones.display.assumptions import assumptions, unfinished
+from sawbones.display.description import Block, Description, Facts, Table
+from sawbones.display.words import (
+    counted,
+    figure,
+    listed,
+    percent,
+    plainly,
+    run_in_words,
+    scenario_in_words,
+    title,
+    value_in_words,
+)
+from sawbones.questions.party import Party
+from sawbones.results.metrics import label_of
+
+_OVER_WHOM = {
+    "infection": "Infection is among those who live to face it.",
+    "recovery_days": "Recovery days are the mean among those who recover.",
+}
+
+
+def describe(party: Party) -> Description:
+    first = party.results[0]
+    whole = first.picked_from or first
+    metrics = [metric for metric in party.metrics if metric != "success" or _success_differs(party)]
+    rows = [
+        [
+            name,
+            *(value_in_words(result.scenario, column) for column in party.columns),
+            *(figure(result.metric(metric), margin=True) for metric in metrics),
+        ]
+        for name, result in zip(party.names, party.results, strict=True)
+    ]
+    blocks: list[Block] = [
+        Table(["Name", *party.columns, *map(label_of, metrics)], rows),
+        Facts([("Everyone survives", percent(party.everyone_survives, margin=True))]),
+    ]
+    for name, result in zip(party.names, party.results, strict=True):
+        blocks += [Facts(each.lines, f"{name}: {each.title}") for each in unfinished(result.picked_from or result)]
+    context = [
+        counted(len(party.names), "character"),
+        scenario_in_words(party.scenario, without=party.columns),
+        f"given {' and '.join(first.conditions)}" if first.conditions else "",
+        run_in_words(whole.engine, whole.patients, party.seed),
+    ]
+    notes = [f"Columns left out, as they are no parameters: {listed(party.left_out)}."] if party.left_out else []
+    notes += [_OVER_WHOM[metric] for metric in metrics if metric in _OVER_WHOM]
+    return Description(title(party.scenario), _finding(party), context, blocks, notes + assumptions(party.results))
+
+
+def _success_differs(party: Party) -> bool:
+    return "survival" not in party.metrics or any(result.success != result.survival for result in party.results)
+
+
+def _finding(party: Party) -> str:
+    procedure = party.scenario.procedure
+    everyone = f"The chance that everyone survives is {plainly(party.everyone_survives)}."
+    leads_with_success = procedure.headline == "success" and party.results[0].has("success")
+    chances = [result.success if leads_with_success else result.survival for result in party.results]
+    worst, best = min(chances), max(chances)
+    name = party.names[chances.index(worst)]
+    if leads_with_success:
+        spread = f"is {percent(worst)}"
+        if worst.high < best.low:
+            spread = f"runs from {percent(worst)}, for {name}, to {percent(best)}"
+        return f"The chance that {procedure.success or 'it succeeds'} {spread}. {everyone}"
+    others = [each for each in chances if each is not worst]
+    stands_out = others and worst.high < min(each.low for each in others)
+    return f"{everyone} {name} is most at risk, and survives {percent(worst)} of the time." if stands_out else everyone

@@ -1,0 +1,197 @@
+"""The odds of one scenario."""
+
+from collections.abc import Iterator, Sequence
+
+from sawbones.display.answers.distribution import as_table, by_name, in_a_line, is_quantity, shape, shown
+from sawbones.display.assumptions import assumptions, unfinished
+from sawbones.display.description import Block, Description, Facts
+from sawbones.display.words import (
+    about,
+    figure,
+    number,
+    percent,
+    plainly,
+    run_in_words,
+    scenario_in_words,
+    sentence,
+    title,
+)
+from sawbones.engine.run import outline
+from sawbones.results.distribution import Distribution
+from sawbones.results.estimate import Estimate
+from sawbones.results.fields import STANDARD_FIELDS
+from sawbones.results.metrics import label_of
+from sawbones.results.result import Result
+
+NOT_IN_THE_RULES = "not part of these rules"
+Line = tuple[str, str]
+
+
+def describe(
+    result: Result, *, by: Sequence[float] = (), metrics: Sequence[str] = (), tables: Sequence[str] = ()
+) -> Description:
+    """`by` adds who has recovered by those days, `metrics` a line each, and `tables` those fields in full."""
+    whole = result.picked_from or result
+    context = [scenario_in_words(result.scenario), run_in_words(whole.engine, whole.patients, whole.seed)]
+    blocks: list[Block] = list(unfinished(whole))
+    if not len(result.tally.weights):
+        return Description(title(result.scenario), "Nobody finishes, so there are no odds to give.", context, blocks)
+    medical = _is_medical(whole)
+    own = [name for name in result.fields if name not in STANDARD_FIELDS]
+    standard = [
+        *_selection(result),
+        *_fates(result, medical),
+        *(_course(result) if medical else []),
+        *((f"By day {shown(day)}", f"{plainly(result.recovery.by(day))}, have recovered") for day in by),
+        *((label_of(metric), _metric(result.metric(metric))) for metric in metrics),
+    ]
+    blocks += [Facts(lines) for lines in (standard, [(name, _field(result, name)) for name in own]) if lines]
+    if not (tables or medical or result.has("success")):
+        tables = [name for name in own if len(result[name]) > 1 and not result[name].is_yes_or_no]
+    blocks += [as_table(result[name]) for name in tables if result[name]]
+    return Description(title(result.scenario), finding(result), context, blocks, assumptions([result]))
+
+
+def finding(result: Result) -> str:
+    """The answer in a sentence or two, led by the procedure's headline."""
+    headline = _headline(result)
+    among = f"Given {' and '.join(result.conditions)}, " if result.conditions else ""
+    parts = [sentence(among + _says(result, headline))]
+    if headline != "survival" and _some_die(result):
+        parts.append(sentence(_says(result, "survival")))
+    if headline != "recovery_days" and result.has("recovery_days") and result.recovery.median > 0:
+        parts.append(sentence(_says(result, "recovery_days")))
+    if result.unfinished:
+        parts.append("Some patients never finish.")
+    return " ".join(parts)
+
+
+def _headline(result: Result) -> str:
+    declared: str = result.scenario.procedure.headline
+    if declared and (result.kept is None or result.has(declared)):
+        return declared
+    varying = [name for name in result.fields if name not in STANDARD_FIELDS and len(result[name]) > 1]
+    if 0 < result.survival < 1 and _some_die(result):
+        return "survival"
+    return next(filter(result.has, ("success", "recovery_days", "infection", *varying)), "survival")
+
+
+def _says(result: Result, metric: str) -> str:
+    match metric:
+        case "survival":
+            return _survivors(result.survival)
+        case "success":
+            meaning = result.scenario.procedure.success or "it succeeds"
+            return f"the chance that {meaning} is {plainly(result.success)}"
+        case "infection":
+            return f"the chance of infection is {plainly(result.metric(metric))}"
+        case "recovery_days":
+            if not result.recovery:
+                return "nobody recovers"
+            if len(result.recovery) == 1:
+                return f"those who recover do so on day {shown(result.recovery.median)}"
+            return f"half of those who recover do so by day {shown(result.recovery.median)}"
+    spread = result[metric]
+    if not spread:
+        return f"nobody has {metric}"
+    if spread.is_yes_or_no:
+        return f"the chance of {metric} is {plainly(spread.mean)}"
+    if spread.is_numeric:
+        return f"the mean of {metric} is {number(spread.mean)}" + (", counting the dead" * _has_dead(result, metric))
+    commonest = max(spread, key=spread.__getitem__)
+    return f"the likeliest {metric} is {shown(commonest)}, at {percent(spread[commonest])}"
+
+
+def _survivors(chance: Estimate) -> str:
+    if chance.high <= 0 or chance.low >= 1:
+        return "everyone survives" if chance > 0 else "nobody survives"
+    if chance <= 0 or chance > 1 - 1e-9:
+        return f"practically {'everyone' if chance > 0 else 'nobody'} survives ({percent(chance)})"
+    return f"{about(chance)} {'survives' if about(chance).startswith('about 1 in') else 'survive'} ({percent(chance)})"
+
+
+def _some_die(result: Result) -> bool:
+    return False in result["survived"]
+
+
+def _can_kill(result: Result) -> bool:
+    return _some_die(result) or outline(result.scenario.procedure).deaths
+
+
+def _is_medical(result: Result) -> bool:
+    declared = result.scenario.procedure.success
+    return bool(declared) or result.has("infection") or result.has("days") or _can_kill(result)
+
+
+def _selection(result: Result) -> Iterator[Line]:
+    if result.conditions:
+        count = "" if result.exact else f" ({result.patients:,})"
+        yield "Given", f"{' and '.join(result.conditions)}: {percent(result.matched)} of all patients{count}"
+
+
+def _fates(result: Result, medical: bool) -> Iterator[Line]:
+    success: list[Line] = []
+    if result.has("success") and (result.success != result.survival or _headline(result) == "success"):
+        meaning = result.scenario.procedure.success
+        success = [("Succeeds", _metric(result.success) + (f": {meaning}" if meaning else ""))]
+    leads = _headline(result) == "success"
+    yield from success if leads else []
+    if _can_kill(result.picked_from or result):
+        yield "Survives", percent(result.survival, margin=True)
+    elif medical:
+        yield "Survives", "everyone: death is " + NOT_IN_THE_RULES
+    if _some_die(result) and result.has("cause"):
+        yield "Dies of", by_name(result.causes, blank="no cause given")
+    yield from [] if leads else success
+
+
+def _course(result: Result) -> Iterator[Line]:
+    """Infection and recovery. A run that did not keep them says nothing of them."""
+    in_the_rules = outline(result.scenario.procedure).fields
+    if result.has("infection") and result.infection:
+        yield "Infection", by_name(result.infection, ranked=False) + _among(result.infection, "who live to face it")
+    elif "infection" not in in_the_rules:
+        yield "Infection", NOT_IN_THE_RULES
+    elif result.kept is None or "infection" in result.kept:
+        yield "Infection", "nobody gets as far as facing it"
+    if result.has("recovery_days"):
+        yield from _recovery(result.recovery)
+    elif "days" not in in_the_rules:
+        yield "Recovery", NOT_IN_THE_RULES
+
+
+def _recovery(days: Distribution) -> Iterator[Line]:
+    if len(days) < 2:
+        yield "Recovery", f"on day {shown(days.median)}{_among(days, 'who recover')}" if days else "nobody recovers"
+        return
+    quantiles = f"half by day {shown(days.median)}, 9 in 10 by day {shown(days.quantile(0.9))}"
+    yield "Recovery", f"{quantiles}, mean {number(days.mean, margin=True)} days{_among(days, 'who recover')}"
+    if picture := shape(days):
+        yield "", f"day {picture}"
+
+
+def _among(spread: Distribution, who: str) -> str:
+    return f" (of the {percent(spread.share)} {who})" if spread.share < 0.9995 else ""
+
+
+def _metric(estimate: Estimate) -> str:
+    if not estimate.known:
+        return "nobody has it"
+    mean = "" if estimate.kind == "chance" else "mean "
+    among = f" (of the {estimate.among:.1%} who have it)" if estimate.among < 0.9995 else ""
+    return mean + figure(estimate, margin=True) + among
+
+
+def _field(result: Result, name: str) -> str:
+    spread = result[name]
+    line = in_a_line(spread) + (_among(spread, "who have it") if spread else "")
+    if not (spread and _has_dead(result, name)):
+        return line
+    if result.survival > 0 and spread.is_numeric and (alive := result.given("survived")[name]):
+        what = "mean" if is_quantity(spread) else "yes"
+        return f"{line}, counting the dead; among survivors, {what} {figure(alive.mean)}"
+    return f"{line}, counting the dead"
+
+
+def _has_dead(result: Result, name: str) -> bool:
+    return _some_die(result) and bool(result.given("not survived")[name])

@@ -1,0 +1,55 @@
+"""A user's file as text."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from sawbones.language.errors import InputError, LimitError, did_you_mean
+
+LARGEST_FILE = 10_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""What editors, and spreadsheets on Windows, save."""
+PathLike = str | os.PathLike[str]
+
+
+def read_text(path: PathLike) -> str:
+    from charset_normalizer import from_bytes  # only commands that read a file pay for the import
+
+    file = Path(path).expanduser()
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+    except FileNotFoundError:
+        neighbours = (each.name for each in file.parent.glob(f"*{file.suffix}"))
+        raise InputError(f"There is no file {path}. {did_you_mean(file.name, neighbours)}".strip()) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > LARGEST_FILE:
+        raise LimitError(f"{path} is over {LARGEST_FILE // 10**6} MB. Keep only the rows and columns that are needed.")
+    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text: in a spreadsheet, as CSV.")
+    return str(text)
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    import tomllib
+
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(f"{path} has brackets nested too deeply to read.") from None
+    except ValueError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.rstrip().split("\n")[: int(place[1]) if place else None][-1].strip()
+        raise InputError(f"{path} is not valid TOML: {error}\n    {line[:200]}\n{_toml_advice(line)}") from None
+
+
+def _toml_advice(line: str) -> str:
+    if "\\" in line:
+        return "Write paths with / in place of \\."
+    if re.search("[“”‘’]", line):
+        return 'Use straight quotes, ", in place of curly ones.'
+    return 'Write each name once, as name = value. Words and dice go in quotes ("leg", "3d6"); true and false do not.'
