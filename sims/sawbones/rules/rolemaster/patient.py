@@ -63,7 +63,7 @@ class Grading:
         int, amount("The worst penalty of a medium injury", plausible=(40, 60), origin=Origin.BASE_GAME)
     ] = 50
     light_bleeding: Annotated[
-        int, count("The worst bleeding of a light injury, and the most that First Aid stops", plausible=(5, 7))
+        int, count("The worst bleeding of a light injury, and the most that First Aid stops", plausible=(4, 6))
     ] = 5
     medium_bleeding: Annotated[
         int, count("The worst bleeding of a medium injury, and the most that a tourniquet stops", plausible=(8, 12))

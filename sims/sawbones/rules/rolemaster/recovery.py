@@ -1,65 +1,49 @@
 """How long a treated injury takes to heal."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import ceil
 from typing import Annotated, Literal
 
 from sawbones.language import Bands
 
-from .kinds import from_game, stand_in
+from .kinds import stand_in
 from .maneuvers import Game
 from .patient import Body, Severity
 
 Tissue = Literal["skin", "bone", "muscle", "organ", "nerve"]
+Days = dict[Tissue, dict[Severity, int]]
 
-BASE_DAYS: dict[Tissue, dict[Severity, int]] = {
+# The published chart is approximated as base days, times a factor that depends on the recovery roll.
+BASE_DAYS: Days = {
     "skin": {"light": 1, "medium": 5, "severe": 8},
     "bone": {"light": 2, "medium": 8, "severe": 20},
     "muscle": {"light": 3, "medium": 12, "severe": 24},
     "organ": {"light": 4, "medium": 20, "severe": 40},
     "nerve": {"light": 5, "medium": 30, "severe": 50},
 }
-FACTORS = Bands({-26: 3.0, 15: 2.0, 35: 1.5, 65: 1.0, 90: 0.75}, above=0.5)
-
-QUICKER = Bands({-26: 2.0, 15: 1.5, 35: 1.0, 65: 0.75, 90: 0.5}, above=0.25)
-SLOWER = Bands({-26: 4.0, 15: 3.0, 35: 2.0, 65: 1.5, 90: 1.0}, above=0.75)
+FACTOR_UP_TO = {-26: 3, 15: 2, 35: 1.5, 65: 1, 90: 0.75}
+FACTOR_ABOVE = 0.5
 
 
-def base_days_times(factor: float) -> dict[Tissue, dict[Severity, int]]:
+def base_days_times(factor: float) -> Days:
     return {tissue: {grade: ceil(days * factor) for grade, days in row.items()} for tissue, row in BASE_DAYS.items()}
+
+
+def chart(scale: float = 1) -> Bands[Days]:
+    rows = {top: base_days_times(scale * factor) for top, factor in FACTOR_UP_TO.items()}
+    return Bands(rows, above=base_days_times(scale * FACTOR_ABOVE))
 
 
 @dataclass(frozen=True)
 class Recovery:
     recovery_table: Annotated[
-        dict[Tissue, dict[Severity, int]],
+        Bands[Days],
         stand_in(
-            "Base days of recovery, by tissue and severity",
+            "Days of recovery, by the recovery roll, the tissue and the severity",
             range=(0, 1000),
-            plausible=(base_days_times(0.75), base_days_times(1.5)),
+            plausible=(chart(0.75), chart(1.5)),
         ),
-    ] = field(default_factory=BASE_DAYS.copy)
-    recovery_factors: Annotated[
-        Bands[float],
-        stand_in(
-            "What the base days are multiplied by, for each recovery roll", range=(0, 100), plausible=(QUICKER, SLOWER)
-        ),
-    ] = FACTORS
-    recovery_chart: Annotated[
-        Bands[dict[str, int]] | None,
-        from_game(
-            "Days for each recovery roll, in columns such as bone_medium, for entering the published chart"
-            " (default: base days times the factor)",
-            range=(0, 1000),
-        ),
-    ] = None
+    ] = chart()
 
     def days(self, tissue: Tissue, severity: Severity, body: Body, game: Game) -> int:
-        total = game.open_ended("recovery") + body.con_bonus
-        if self.recovery_chart is not None:
-            return self.recovery_chart[total][f"{tissue}_{severity}"]
-        return whole_days(self.recovery_table[tissue][severity] * self.recovery_factors[total])
-
-
-def whole_days(days: float) -> int:
-    return ceil(round(days, 9))  # 10 x 1.1 is a hair over 11
+        return self.recovery_table[game.open_ended("recovery") + body.con_bonus][tissue][severity]

@@ -1,0 +1,198 @@
+"""The Rolemaster rules: patients followed by hand, and options against figures derived here."""
+
+import pytest
+from rules.figures import close, exact, the_only_outcome
+
+import sawbones as sb
+from sawbones.rules.rolemaster.recovery import base_days_times
+
+AVERAGE = {"recovery": 50}
+SEWN = AVERAGE | {"suture": 95}
+
+
+def reaches(needed):
+    """The chance that an open-ended roll is at least this."""
+
+    def further(at_least):
+        if at_least <= 1:
+            return 1.0
+        return max(0, 96 - at_least) / 100 + sum(further(at_least - face) for face in range(96, 101)) / 100
+
+    high = sum(further(needed - face) for face in range(96, 101))
+    low = sum(1 - further(face - needed + 1) for face in range(1, 6))
+    return (sum(face >= needed for face in range(6, 96)) + high + low) / 100
+
+
+def within(attempts, needed, helped=False):
+    if attempts == 0:
+        return 0.0
+    now = needed - 10 * helped
+    passes, nearly = reaches(now), reaches(now - 20) - reaches(now)
+    return passes + nearly * within(attempts - 1, needed, True) + (1 - passes - nearly) * within(attempts - 1, needed)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "needed"),
+    [
+        ({}, 61),
+        ({"diagnosis": "none"}, 91),
+        ({"harder": 3}, 101),
+        ({"harder": 30}, 151),
+        ({"animal": True, "animal_healing": 40}, 81),
+        ({"animal": True, "animal_healing": 90}, 61),
+        ({"second_aid": 200, "success_at": 100}, -90),
+        ({"second_aid": -50, "success_at": 200}, 260),
+        ({"difficulty_table": {"hard": 5}}, 46),
+    ],
+)
+def test_what_a_healing_maneuver_needs(parameters, needed):
+    result = exact("rolemaster.set_fracture", **{"diagnosis": "known", **parameters})
+    assert result.success.value == close(within(3, needed))
+
+
+def test_animal_healing_replaces_first_aid_even_when_higher():
+    result = exact("rolemaster.splint", hours=0, diagnosis="known", animal=True, animal_healing=90, attempts=2)
+    assert result.success.value == close(within(2, 31))
+
+
+def test_travel_ignores_the_diagnosis_and_harder():
+    result = exact("rolemaster.splint", attempts=0, hours=3, pace=4, movement=100, harder=2, diagnosis="none")
+    assert result["damage"].mean.value == close(3 * 5.5 * (1 - reaches(111 + 50 - 100)))
+
+
+@pytest.mark.parametrize(
+    ("parameters", "diagnosed"),
+    [
+        ({}, reaches(51)),
+        ({"internal": True}, reaches(111 - 10 - 100) * reaches(51)),
+        ({"internal": True, "diagnosis": "known"}, 1),
+        ({"internal": True, "diagnosis": "none"}, 0),
+    ],
+)
+def test_exploratory_surgery_and_diagnosis_are_not_made_harder(parameters, diagnosed):
+    result = exact("rolemaster.surgery", surgery=100, attempts=1, harder=1, **parameters)
+    assert result.success.value == close(diagnosed * reaches(41) + (1 - diagnosed) * reaches(71))
+
+
+@pytest.mark.parametrize(
+    ("operation", "difficulty", "days", "vital"),
+    [
+        ("vessel", -20, 8, True),
+        ("muscle", -20, 24, False),
+        ("nerve", -70, 50, False),
+        ("reattach", -100, 100, False),
+        ("organ", -30, 40, True),
+        ("transplant", -70, 40, True),
+    ],
+)
+def test_the_six_operations(operation, difficulty, days, vital):
+    result = exact("rolemaster.surgery", AVERAGE, operation=operation, diagnosis="known", attempts=1)
+    repaired, botched = reaches(111 - 60 - difficulty), 1 - reaches(-25 - 60 - difficulty)
+    assert result.success.value == close(repaired)
+    assert result.causes["botched"].value == close(botched)
+    assert result.survival.value == close(repaired if vital else 1 - botched)
+    assert result.recovery.mean.value == close(days)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "rolled", "fields"),
+    [
+        ("stop_bleeding", {}, {"stop the bleeding": (21, 31)}, {"rounds": 2, "damage": 4}),
+        ("stop_bleeding", {"rate": 3}, {"stop the bleeding": (30, 50, 41)}, {"rounds": 6, "damage": 18}),
+        (
+            "stop_bleeding",
+            {"strenuous": True},
+            {"stop the bleeding": (41, 40, 41), "bleeding resumes": 50},
+            {"rounds": 3},
+        ),
+        ("stop_bleeding", {"rate": 5, "hits": 2, "con": 3}, {}, {"rounds": 2, "damage": 10, "cause": "blood loss"}),
+        ("tourniquet", {"minutes": 11}, {"tie the tourniquet": 61}, {"rounds": 3, "damage": 18 + 30}),
+        ("tourniquet", {"minutes": 600}, {"tie the tourniquet": 61}, {"damage": 18 + 105, "success": False}),
+        ("cauterize", {"failures_burn": True}, {"cauterize": (10, 31), "burns": (20, 30)}, {"damage": 62}),
+        ("cauterize", {"rate": 30}, {"cauterize": 31, "burns": 91}, {"damage": 121, "cause": "burns"}),
+        ("set_fracture", {"penalty": 0}, {"set the bone": 61, "recovery": 66}, {"days": 6}),
+        ("set_fracture", {"con_bonus": -40}, {"set the bone": 61, "recovery": 14}, {"days": 24}),
+        ("set_fracture", {"attempts": 0}, {}, {"days": 0, "survived": True, "recovered": False}),
+        ("suture", {"rate": 11}, SEWN, {"days": 8, "success": True}),
+        ("suture", {"penalty": 21}, SEWN, {"days": 5}),
+        # A disease of level 13 against level 3 needs 50 + 41 - 10.
+        ("suture", {"treated": False}, AVERAGE | {"resist infection": 81}, {"days": 1, "recovered": True}),
+        (
+            "suture",
+            {"treated": False},
+            AVERAGE | {"resist infection": 31, "days of illness": 40},
+            {"days": 41, "infection": "minor", "success": False},
+        ),
+        (
+            "suture",
+            {"treated": False, "hot_climate": True},
+            {"resist infection": 10, "days to live": 4},
+            {"days": 4, "infection": "major", "cause": "infection"},
+        ),
+        ("wound", {"method": "first_aid", "rate": 4}, SEWN | {"stop the bleeding": 51}, {"damage": 8, "days": 5}),
+        ("wound", {"method": "vessel"}, SEWN | {"repair": (51, 61)}, {"damage": 72, "success": True}),
+        (
+            "wound",
+            {"method": "tourniquet", "minutes": 3},
+            {"tie the tourniquet": 61, "repair": 1, "open-ended": 67},
+            {"damage": 18 + 15, "cause": "botched", "days": 0},
+        ),
+        (
+            "wound",
+            {"method": "tourniquet", "minutes": 5},
+            SEWN | {"tie the tourniquet": 61, "repair": (10, 71)},
+            {"damage": 18 + 15},
+        ),
+    ],
+)
+def test_one_patient(name, parameters, rolled, fields):
+    outcome = the_only_outcome(exact(f"rolemaster.{name}", rolled, diagnosis="known", **parameters))
+    assert {name: outcome[name] for name in fields} == fields
+
+
+@pytest.mark.parametrize(
+    ("parameters", "needed"),
+    [
+        ({"penalty": 0, "rate": 0, "level": 1}, 50),
+        ({"penalty": 61, "rate": 10, "level": 20, "con_bonus": 15}, 50 + 70 - 50 - 15),
+        ({"penalty": 2, "rate": 1, "level": 30, "hot_climate": True}, 50 + 5 - 60 + 30),
+    ],
+)
+def test_resisting_infection(parameters, needed):
+    result = exact("rolemaster.suture", treated=False, **parameters)
+    assert result.infection["none"].value == close(reaches(needed))
+    assert result.infection["major"].value == close(1 - reaches(needed - 50))
+    assert result.survival.value == close(reaches(needed - 100))
+
+
+def test_another_recovery_chart_can_be_entered():
+    chart = sb.Bands({50: base_days_times(30 / 8)}, above=base_days_times(10 / 8))
+    result = exact("rolemaster.set_fracture", recovery_table=chart)
+    assert result.recovery.mean.value == close(30 - 20 * reaches(51))
+    assert result.stand_ins == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "way_out"),
+    [
+        ("stop_bleeding", {"rate": 6}, "rolemaster.tourniquet"),
+        ("stop_bleeding", {"rate": "d6"}, "rolemaster.tourniquet"),
+        ("tourniquet", {"rate": 5}, "rolemaster.stop_bleeding"),
+        ("tourniquet", {"rate": 11}, "rolemaster.cauterize"),
+        ("cauterize", {"rate": 0}, "rolemaster.suture"),
+        ("wound", {"method": "vessel", "rate": 5}, "method=first_aid"),
+        ("wound", {"method": "first_aid"}, "method=tourniquet"),
+        ("set_fracture", {"penalty": 51}, "rolemaster.surgery"),
+        ("surgery", {"operation": "transplant", "donor": False}, "donor organ"),
+    ],
+)
+def test_the_wrong_treatment_is_refused_and_the_right_one_named(name, parameters, way_out):
+    with pytest.raises(sb.InputError, match=way_out):
+        sb.Scenario(f"rolemaster.{name}", **parameters)
+
+
+def test_an_answer_rests_only_on_what_it_read():
+    assert exact("rolemaster.stop_bleeding").stand_ins == ()
+    assert exact("rolemaster.stop_bleeding", strenuous=True).stand_ins == ("resume_chance",)
+    assert not {"botched_at", "surgery_rounds"} & set(exact("rolemaster.wound").stand_ins)
+    assert "unrepaired_kills" not in exact("rolemaster.surgery").stand_ins
