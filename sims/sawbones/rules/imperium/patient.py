@@ -35,8 +35,8 @@ Level = Annotated[
     int,
     Param(
         "The location's level of injury",
-        range=(0, 30),
-        plausible=(0, 5),
+        range=(0, 5),
+        plausible=(0, 3),
         step=1,
         origin=Origin.TEXT,
         main=True,
