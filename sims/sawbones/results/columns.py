@@ -1,7 +1,7 @@
 """Work on a field of every outcome at once. CPython sees only the distinct values."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -64,6 +64,12 @@ def apply(function: Callable[..., object], fields: Sequence[Field], outcomes: in
     codes: dict[tuple[type, object], int] = {}  # the type keeps True apart from 1
     recoded = [-1 if answer is None else codes.setdefault((type(answer), answer), len(codes)) for answer in answers]
     return Field(np.array(recoded, np.intp)[numbers], tuple(value for _, value in codes))
+
+
+def in_order(values: Collection[Any]) -> list[Any]:
+    """Sorted if they are all numbers or all strings, and otherwise as they come."""
+    sortable = all(map(is_number, values)) or all(isinstance(value, str) for value in values)
+    return sorted(values) if sortable else list(values)
 
 
 def is_number(value: object) -> bool:

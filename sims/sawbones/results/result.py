@@ -9,12 +9,12 @@ import numpy as np
 from sawbones.engine.job import Engine, Field, Tally
 from sawbones.language import Origin
 from sawbones.language.errors import InputError, Place
-from sawbones.results.columns import constant, is_number, totals, where
+from sawbones.results.columns import constant, in_order, totals, where
 from sawbones.results.distribution import Distribution
 from sawbones.results.estimate import Estimate
 from sawbones.results.expressions import Expression
-from sawbones.results.fields import NoSuchField, fields_of, no_such_field
-from sawbones.results.metrics import NAMED_METRICS
+from sawbones.results.fields import STANDARD_FIELDS, NoSuchField, fields_of, no_such_field
+from sawbones.results.metrics import NAMED_METRICS, fields_for
 from sawbones.results.plain import plain
 from sawbones.results.sample import Sample
 from sawbones.results.showable import Showable
@@ -88,6 +88,17 @@ class Result(Showable):
         return tuple(filter(self.has, NAMED_METRICS))
 
     @property
+    def headline(self) -> str:
+        """What an answer leads with: the rule's own choice, or else the first thing in which patients differ."""
+        declared: str = self.scenario.procedure.headline
+        if declared and (self.kept is None or all(map(self.has, fields_for([declared])))):
+            return declared
+        if len(self["survived"]) > 1:
+            return "survival"
+        varying = [name for name in self.fields if name not in STANDARD_FIELDS and len(self[name]) > 1]
+        return next(filter(self.has, ("success", "recovery_days", "infection", *varying)), "survival")
+
+    @property
     def rulings(self) -> tuple[str, ...]:
         """The rulings that these figures rest on: those that the run read, and the user did not set."""
         return self._assumed(Origin.RULING)
@@ -135,6 +146,10 @@ class Result(Showable):
         """The chance of a condition, among the patients whose fields decide it."""
         return self._chance(self.evaluate(condition))
 
+    def chance_of(self, probability: float) -> Estimate:
+        """A sum over the `probability` column of `frame`, with its interval."""
+        return self._sample.chance(probability * self._weight, self._sample.finished)
+
     def metric(self, metric: str) -> Estimate:
         """A named metric, the chance of a condition, or the mean of a number."""
         match metric:
@@ -179,15 +194,21 @@ class Result(Showable):
         columns = {name: column(field) for name, field in self.tally.fields.items()}
         return pd.DataFrame({**columns, "probability": self.tally.weights / self._weight})
 
-    def to_dict(self) -> dict[str, Any]:
-        """Everything as strict JSON. What is not part of the rules is None."""
-        summary = {
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """What was run, and how."""
+        return {
             "procedure": self.scenario.name,
-            "parameters": {**self.scenario.parameters, **self.scenario.population},
+            "parameters": self.scenario.parameters,
             "rolled": self.scenario.rolled,
             "engine": self.engine,
             "patients": self.patients,
             "seed": self.seed,
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything as strict JSON. What is not part of the rules is None."""
+        summary = self.provenance | {
             "given": {"conditions": self.conditions, "share": self.matched} if self.conditions else None,
             "unfinished": self.unfinished,
             "unfinished_at": [{**place._asdict(), "share": share} for place, share in self.unfinished_at.items()],
@@ -244,8 +265,7 @@ class Result(Showable):
         for value, weight in zip(field.values, totals(field.codes, weights, len(field.values)).tolist(), strict=True):
             if weight:
                 merged[value] = merged.get(value, 0.0) + weight  # True and 1 are one key
-        sortable = all(map(is_number, merged)) or all(isinstance(value, str) for value in merged)
-        return {value: merged[value] for value in sorted(merged)} if sortable else merged
+        return {value: merged[value] for value in in_order(merged)}
 
     def _distribution(self, name: str, field: Field) -> Distribution:
         weights = self._weights(field, self.tally.weights)

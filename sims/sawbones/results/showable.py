@@ -13,6 +13,11 @@ class Showable:
 
         return plot(self, ax, **options)
 
+    def __str__(self) -> str:
+        from sawbones.display.terminal import as_text
+
+        return as_text(self)
+
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> Any:
         from sawbones.display.notebook import bundle
 

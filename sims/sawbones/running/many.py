@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 import numpy as np
@@ -12,7 +11,7 @@ from sawbones.engine.job import Progress, Tally
 from sawbones.language.errors import SawbonesError
 from sawbones.results.result import Result
 from sawbones.running.batches import Batch, solvable_together
-from sawbones.running.progress import reporting
+from sawbones.running.progress import part_of, reporting
 from sawbones.running.scenario import as_scenario
 from sawbones.running.settings import RunOptions, read_count, settle
 from sawbones.running.simulate import result_of
@@ -97,8 +96,4 @@ def spawn_seeds(seed: int, count: int) -> list[int]:
 
 def _run_here(batches: Sequence[Batch], report: Progress | None) -> Iterator[Answers]:
     for done, batch in enumerate(batches):
-        yield batch.run(report and partial(_report_part, report, done, len(batches)))
-
-
-def _report_part(report: Progress, done: int, parts: int, share: float) -> None:
-    report((done + share) / parts)
+        yield batch.run(part_of(report, done, len(batches)))

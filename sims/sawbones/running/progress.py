@@ -30,6 +30,11 @@ def reporting(progress: bool | Progress, title: str) -> Iterator[Progress | None
             yield progress if callable(progress) else None
 
 
+def part_of(report: Progress | None, done: int, parts: int) -> Progress | None:
+    """The progress of one of several equal parts, as a share of them all."""
+    return report and (lambda share: report((done + share) / parts))
+
+
 class _Bar:
     def __init__(self, start: Callable[[], Progress]) -> None:
         self._start = start

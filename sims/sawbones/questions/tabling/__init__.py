@@ -1,0 +1,1 @@
+"""The steps from a run to a table that one die rolls."""

@@ -1,0 +1,91 @@
+"""A part of the patients as one readable outcome: "Survives: major infection, recovered on day 29–35"."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from sawbones.questions.tabling.parts import Divider, Part
+
+_THIN_TAIL = 0.001
+
+
+class Wording:
+    def __init__(self, divider: Divider, amounts: Collection[str], success: str, *, mortal: bool) -> None:
+        self.divider, self.amounts, self.success, self.mortal = divider, amounts, success, mortal
+
+    def is_alive(self, part: Part) -> bool:
+        return bool(self._only(part, "survived"))
+
+    def outcome(self, part: Part, names: Sequence[str]) -> str:
+        """The part's fate, and what it holds of these fields."""
+        details = ", ".join(filter(None, (self._detail(part, name) for name in names)))
+        if not self.is_alive(part):
+            return ": ".join(filter(None, ["Dies", ", ".join(filter(None, [self._causes(part), details]))]))
+        success = self._only(part, "success") if "success" in names else None
+        if success is None:
+            fate = "Survives" if self.mortal else ""
+        elif success:
+            fate = f"Success ({self.success})" if self.success else "Success"
+        else:
+            fate = "Survives, without success" if self.mortal else "Failure"
+        text = ": ".join(filter(None, [fate, details])) or "Survives"
+        return text[0].upper() + text[1:] if fate or names[0] in ("infection", "days") else text
+
+    def _detail(self, part: Part, name: str) -> str:
+        if name in ("success", "recovered"):
+            unhealed = name == "recovered" and "days" not in self.divider.fields and self._only(part, name) is False
+            return "not recovered" * unhealed
+        if name in self.amounts:
+            amount = self._amount(part, name)
+            if name != "days" or not amount:
+                return amount and f"{name} {amount}"
+            day = "day " + amount.replace("or more", "or later")
+            day = f"about {day.replace('about ', '')}" if amount.startswith("about") else f"on {day}"
+            if not self.is_alive(part):
+                return day
+            return f"recovered {day}" if self._only(part, "recovered") else f"not recovered {day}"
+        if name in part.lumped:
+            return f"some other {name}"
+        value = self._only(part, name)
+        if name == "infection" and isinstance(value, str):
+            return f"{'no' if value == 'none' else value} infection"
+        if isinstance(value, bool):
+            return f"{'' if value else 'not '}{name.replace('_', ' ')}"
+        return "" if value in (None, "") else f"{name} {value}"
+
+    def _causes(self, part: Part) -> str:
+        causes = [str(cause) for cause in self._values(part, "cause") if cause]
+        return " or ".join(causes) if len(causes) <= 3 else "some other cause"
+
+    def _amount(self, part: Part, name: str) -> str:
+        values, spread = self.divider.fields[name].values, self.divider.spread(part, name)[:-1]
+        present = np.flatnonzero(spread)
+        if not len(present) or spread.sum() < part.due / 2:
+            return ""
+        shares = np.cumsum(spread) / spread.sum()
+        typical = values[int(np.searchsorted(shares, 0.5 - 1e-9))]
+        low, high = values[present[0]], values[present[-1]]
+        if low == high:
+            return _number(low)
+        if name != part.banded:
+            return f"about {_number(typical)}"
+        usually = f" (typically {_number(typical)})"
+        if values[int(np.searchsorted(shares, 1 - _THIN_TAIL))] - low < (high - low) * 0.75:
+            return f"{_number(low)} or more{usually}"
+        return f"{_number(low)}{' to ' if low < 0 else '–'}{_number(high)}{usually * (high - low > 5)}"
+
+    def _values(self, part: Part, name: str) -> list[Any]:
+        if name not in self.divider.fields:
+            return []
+        values = (*self.divider.fields[name].values, None)
+        return [values[code] for code in np.flatnonzero(self.divider.spread(part, name)).tolist()]
+
+    def _only(self, part: Part, name: str) -> Any:
+        """The value that the whole part has, or None."""
+        values = self._values(part, name)
+        return values[0] if len(values) == 1 else None
+
+
+def _number(value: float) -> str:
+    return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1000 else f"{round(value, 0):.0f}"

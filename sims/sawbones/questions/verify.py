@@ -1,0 +1,214 @@
+"""Check the engines against each other on one scenario."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from sawbones.engine.job import HORIZON, Progress
+from sawbones.engine.run import run
+from sawbones.language.errors import LimitError
+from sawbones.questions.verifying.alignment import Aligned, align
+from sawbones.questions.verifying.distributions import Comparison
+from sawbones.results.estimate import Estimate
+from sawbones.results.metrics import as_metrics, fields_for
+from sawbones.results.plain import plain
+from sawbones.results.result import Result
+from sawbones.results.showable import Showable
+from sawbones.running.many import spawn_seeds
+from sawbones.running.progress import part_of, reporting
+from sawbones.running.scenario import Scenario, as_scenario
+from sawbones.running.settings import Amount, Settings, count_patients, read_engine, settle
+from sawbones.running.simulate import job_for, result_of, simulate, tally_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FALSE_ALARMS = 1e-6
+"""The chance that sound engines fail, all the tests taken together."""
+SCALAR_PATIENTS = 10_000
+SAME_DICE = "patient for patient"
+_MARGIN = 2  # chi-squared is only close to the pooled tests' true distribution
+
+
+class Check(NamedTuple):
+    engine: str
+    against: str
+    subject: str
+    """What was compared: a field, or a phrase such as "whole outcomes"."""
+    patients: int | None
+    cells: int
+    p_value: float | None
+    """Corrected for the number of tests. None where the two must be equal."""
+    passed: bool
+    detail: str = ""
+    """For a check that failed, where the two differ most."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Verification(Showable):
+    scenario: Scenario
+    seed: int
+    checks: tuple[Check, ...]
+    results: Mapping[str, Result]
+    """The run of each engine. `exact` is left out if it was out of reach."""
+    metrics: tuple[str, ...]
+    """The figures to show side by side, the headline first."""
+    why_not_exact: str
+    settings: Settings
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    @cached_property
+    def convergence(self) -> dict[int, Estimate]:
+        """The first metric from independent runs of more and more patients."""
+        metric, most = self.metrics[0], self.settings.patients
+        sizes = sorted({*(size for power in range(2, 16) for size in (10**power, 3 * 10**power) if size < most), most})
+        options: dict[str, Any] = {"fields": fields_for([metric]), "horizon": self.settings.horizon}
+        return {
+            size: simulate(self.scenario, patients=size, seed=seed, **options).metric(metric)
+            for size, seed in zip(sizes, spawn_seeds(self.settings.seed, len(sizes)), strict=True)
+        }
+
+    @property
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.checks)
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = {
+            engine: {"patients": result.patients, "metrics": {each: result.metric(each) for each in self.metrics}}
+            for engine, result in self.results.items()
+        }
+        summary = {
+            "procedure": self.scenario.name,
+            "parameters": self.scenario.parameters,
+            "seed": self.seed,
+            "passed": self.passed,
+            "checks": self.checks,
+            "engines": figures,
+            "why_not_exact": self.why_not_exact or None,
+        }
+        return dict(plain(summary))
+
+    def __repr__(self) -> str:
+        passed = sum(check.passed for check in self.checks)
+        return f"<Verification of {self.scenario.name}: {passed} of {len(self.checks)} checks passed>"
+
+
+def verify(
+    scenario: Any,
+    *,
+    patients: Amount = None,
+    precision: Amount = None,
+    seed: int | None = None,
+    engine: str = "cohort",
+    metrics: str | Iterable[str] | None = None,
+    scalar_patients: Amount = None,
+    fields: Iterable[str] | None = None,
+    horizon: int = HORIZON,
+    progress: bool | Progress = True,
+) -> Verification:
+    """Run a scenario on all four engines, and test that they agree. Sound engines fail once in a million runs.
+
+    `rows` must equal `scalar`, which rolls the same dice. `cohort` and `scalar` are tested against `exact`,
+    or against each other where that is out of reach.
+
+    patients, precision: the size of the run of `engine`, which is `cohort` unless you name `rows` or `scalar`.
+    scalar_patients: the size of the other runs: 10,000, or `patients` if that is less.
+    metrics: the figures to show side by side. The tests cover every field, whatever these are.
+    """
+    scenario = as_scenario(scenario)
+    engine = "cohort" if read_engine(engine) == "exact" else engine
+    large = settle(patients=patients, precision=precision, seed=seed, engine=engine, fields=fields, horizon=horizon)
+    few = min(large.patients, SCALAR_PATIENTS)
+    if scalar_patients is not None or large.engine != "cohort":
+        few = large.patients if scalar_patients is None else count_patients(scalar_patients, None, "scalar")
+    shown = as_metrics(metrics or ())
+    seed, (cohort_seed, dice_seed) = large.seed, spawn_seeds(large.seed, 2)
+    cohort, paired = replace(large, engine="cohort", seed=cohort_seed), replace(large, patients=few, seed=dice_seed)
+    runs = [cohort, *(replace(paired, engine=name) for name in ("scalar", "rows", "exact"))]
+
+    results, why_not_exact = dict[str, Result](), ""
+    with reporting(progress, f"Verifying {scenario.name}") as report:
+        for done, settings in enumerate(runs):
+            try:
+                tally = tally_of(scenario, settings, part_of(report, done, len(runs)))
+                results[settings.engine] = result_of(scenario, settings, tally)
+            except LimitError as error:
+                if settings.engine != "exact":
+                    raise
+                why_not_exact = str(error)
+    checks = [_same_dice(results, paired), *_nobody_lost(results, runs), *_same_distribution(results)]
+    shown = shown or _usual_metrics(results["cohort"])
+    for metric in shown:
+        results["cohort"].metric(metric)  # a misspelt one is refused now, not when it is displayed
+    return Verification(scenario, seed, tuple(checks), results, shown, why_not_exact, cohort)
+
+
+def _usual_metrics(result: Result) -> tuple[str, ...]:
+    headline = result.headline
+    is_a_figure = headline in result.metrics or result[headline].is_numeric
+    return tuple(dict.fromkeys([headline] * is_a_figure + list(result.metrics)))
+
+
+def _same_dice(results: Mapping[str, Result], settings: Settings) -> Check:
+    """Equal outcomes for the whole run, and for its first few patients, which shows that their order is the same."""
+    job = job_for(results["scalar"].scenario, settings)
+
+    def first(patients: int) -> Aligned:
+        rows = run(job, "rows", patients=patients, seed=settings.seed, chunk=patients // 2 + 1)
+        return align(rows, run(job, "scalar", patients=patients, seed=settings.seed))
+
+    def differ(aligned: Aligned) -> bool:
+        return not np.array_equal(aligned.ours, aligned.theirs)
+
+    whole = align(results["rows"].tally, results["scalar"].tally)
+    early = [size for size in (1, 10, 100) if size < settings.patients and differ(first(size))]
+    detail = ""
+    if early or differ(whole):
+        patient = bisect_left(range([*early, settings.patients][0]), True, lo=1, key=lambda size: differ(first(size)))
+        aligned = first(patient)
+        aligned = aligned if differ(aligned) else whole  # a fault that shows only in one size of chunk
+        excess = aligned.ours - aligned.theirs
+        on_rows, on_scalar = aligned.in_words(int(excess.argmax())), aligned.in_words(int(excess.argmin()))
+        detail = f"patient {patient:,} ends with {on_rows} on rows, and with {on_scalar} on scalar"
+    cells = int(np.count_nonzero(whole.theirs))
+    return Check("rows", "scalar", SAME_DICE, settings.patients, cells, None, not detail, detail)
+
+
+def _nobody_lost(results: Mapping[str, Result], runs: Iterable[Settings]) -> list[Check]:
+    """A failed check for each run whose weights do not add up. The other tests compare only shares."""
+    checks = []
+    for settings in runs:
+        if result := results.get(settings.engine):
+            total = result.tally.weights.sum() + sum(result.tally.unfinished.values()) + result.cut
+            due = 1 if result.exact else settings.patients
+            if not abs(total - due) < 1e-9:
+                detail = f"its outcomes add up to {total:,}, not {due:,}"
+                checks.append(Check(settings.engine, "itself", "total", result.patients, 1, None, False, detail))
+    return checks
+
+
+def _same_distribution(results: Mapping[str, Result]) -> list[Check]:
+    exact = results.get("exact")
+    pairs = [("cohort", "exact"), ("scalar", "exact")] if exact else [("scalar", "cohort")]
+    findings = [
+        (engine, against, finding)
+        for engine, against in pairs
+        for finding in Comparison(align(results[engine].tally, results[against].tally), exact and exact.cut).findings()
+    ]
+    tests = sum(len(finding.p_values) for *_, finding in findings)
+    checks = []
+    for engine, against, (subject, cells, p_values, detail) in findings:
+        p_value = min(1.0, min(p_values) * tests * _MARGIN)
+        passed = p_value >= FALSE_ALARMS
+        patients = results[engine].patients
+        checks.append(Check(engine, against, subject, patients, cells, p_value, passed, "" if passed else detail))
+    return checks

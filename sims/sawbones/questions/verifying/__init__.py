@@ -1,0 +1,1 @@
+"""The comparisons that `verify` makes between two runs."""
