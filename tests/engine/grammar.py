@@ -1,0 +1,214 @@
+"""The rule language as a grammar. `$kind` stands for any form of that kind, and `@` for a fresh number."""
+
+PRELUDE = """\
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from enum import Enum
+
+from sawbones import Died, Outcome, procedure, roll
+
+
+class Grade(Enum):
+    LOW = "low"
+    MID = "mid"
+    HIGH = "high"
+
+
+@dataclass(frozen=True)
+class Row:
+    cost: int
+    grade: Grade
+
+
+@dataclass(frozen=True)
+class Kit:
+    bonus: int = 1
+    clean: bool = True
+
+
+@dataclass
+class Patient:
+    hp: int
+    scars: int = 0
+
+    def hurt(self, points):
+        self.hp -= points
+        if self.hp < -3:
+            raise Died("wounds")
+        return self.hp
+
+    def scar(self):
+        self.scars += 1
+        return self.scars % 2 == 0
+
+    def test(self, target):
+        return roll("d3", "test") <= target + self.scars
+
+    @property
+    def weak(self):
+        return self.hp < 3
+
+
+ROWS = (Row(2, Grade.LOW), Row(-1, Grade.HIGH), Row(0, Grade.MID))
+COSTS = {"cut": 1, "burn": -2, "bite": 3}
+"""
+
+# Every function has these variables, so that any form fits anywhere. `q` and `ys` start as aliases or not.
+LOCALS = """\
+b, c, flag, x, word, maybe, grade, mixed = 2, -3, False, 0.5, "cut", None, Grade.LOW, 1
+q = $other_patient
+ys = $other_list"""
+
+# The text shows the difference between True, 1 and 1.0, which compare equal.
+OUTCOME = (
+    "a=a, b=b, c=c, flag=flag, x=x, word=word, maybe=maybe, grade=grade, shown=f'{mixed} {flag} {b}', "
+    "hp=p.hp, scars=p.scars, other=q.hp, xs=tuple(xs), ys=tuple(ys)"
+)
+
+LEAVES = {
+    "int": [
+        "a",
+        "b",
+        "c",
+        "a",
+        "b",
+        "$small",
+        "$small",
+        "$patient.hp",
+        "$patient.scars",
+        "kit.bonus",
+        "$roll",
+        "$roll",
+    ],
+    "bool": ["flag", "kit.clean", "$patient.weak", "a > b", "maybe is None", "$patient.scar()", "$chance", "$chance"],
+    "float": ["x", "0.1", "-2.5"],
+    "word": ["word", "'burn'", "'bite'"],
+    "grade": ["grade", "Grade.MID", "Grade.HIGH"],
+    "number": ["mixed", "$int", "$bool", "$float"],
+    "roll": ["roll('d2')", "roll('d3', 'luck')", "roll('d3-2')", "roll('2d2kh1')", "roll(f'd2+{b % 3 - 1}')"],
+    "chance": ["roll('d2') == 1", "roll('d3') <= a", "b < roll('d2')", "$patient.test(1)"],
+    "small": ["-7", "-2", "-1", "0", "1", "2", "3", "5"],
+    "divisor": ["2", "3", "-2", "-3"],
+    "name": ["a", "b", "c"],
+    "place": ["a", "b", "c", "$patient.hp", "$patient.scars"],
+    "patient": ["p", "q"],
+    "list": ["xs", "ys"],
+    "other_patient": ["p", "Patient(4)"],
+    "other_list": ["xs", "[2, 1]"],
+    "compare": ["<", "<=", "==", "!=", ">", ">="],
+    "few": ["2", "a % 3", "1, 3", "2, 0, -1"],
+    "statement": [
+        "$name = $int",
+        "$place += $int",
+        "$place -= $int",
+        "$place //= $divisor",
+        "$patient.hp = $int",
+        "a, b = $int, $int",
+        "b, c = c, b",
+        "p.hp, q.hp = $int, $int",
+        "a, c = divmod($int, $divisor)",
+        "a = b = $int",
+        "flag = $bool",
+        "x = $float",
+        "mixed = $number",
+        "mixed += $number",
+        "word = $word",
+        "grade = $grade",
+        "maybe = $int if $bool else None",
+        "$patient.hurt($int)",
+        "q = p if $bool else q",
+        "p, q = q, p",
+        "q = Patient($int)",
+        "$list.append($int)",
+        "$list[0] = $int",
+        "$list[-1] += $int",
+        "ys = xs if $bool else ys",
+        "ys = xs[:]",
+        "$list = sorted($list)",
+        "$list = [$int, $int]",
+        "$list = [$int for i@ in range(2)]",
+        "$list += [$int]",
+        "$call",
+    ],
+}
+
+BRANCHES = {
+    "int": [
+        "($int + $int)",
+        "($int - $int)",
+        "($int * $int % 7)",
+        "($int // $divisor)",
+        "($int % $divisor)",
+        "(-$int)",
+        "(($bool) + ($bool))",
+        "($int * ($bool))",
+        "(($bool) - ($bool))",
+        "abs($int)",
+        "min($int, $int)",
+        "max($int, $int, $small)",
+        "($int if $bool else $int)",
+        "($int or $int)",
+        "($int and $int)",
+        "(maybe or $int)",
+        "(7 // b if b else $int)",
+        "int($number)",
+        "round($float)",
+        "math.ceil($float)",
+        "bisect_left((0, 2, 4), $int)",
+        "COSTS[$word]",
+        "ROWS[$int % 3 - 1].cost",
+        "$patient.hurt($int)",
+        "len($list)",
+        "sum($list)",
+        "max($list)",
+        "$list[-1]",
+        "$list.count($int)",
+        "sum(sorted($list)[-2:])",
+        "sum($int + i@ for i@ in range($few))",
+        "sum($bool for i@ in range($few) if $bool)",
+        "$call",
+        "$call",
+    ],
+    "bool": [
+        "$int $compare $int",
+        "$number_operand $compare $number_operand",
+        "$int $compare $int $compare $int",
+        "($bool and $bool)",
+        "($bool or $bool)",
+        "(not $int)",
+        "(not $bool)",
+        "$int in $list",
+        "$int not in (1, 2)",
+        "$word == 'cut'",
+        "$grade is Grade.HIGH",
+        "p is q",
+        "any($bool for i@ in range($few))",
+        "all($int > i@ for i@ in range($few))",
+    ],
+    "number_operand": ["($number)"],
+    "float": ["($int / $divisor)", "($float + $int)", "($float * 1.5)", "($float // 2)", "($float % -2)"],
+    "word": ["($word if $bool else $word)", "('cut', 'burn')[$bool]"],
+    "grade": ["ROWS[$int % 3].grade"],
+    "number": ["(($number) + ($number))", "max($number, $number)", "(($number) or ($number))", "abs($number)"],
+    "statement": [
+        "if $bool:\n    $block",
+        "if $bool:\n    $block\nelse:\n    $block",
+        "if $int:\n    $block\nelif $bool:\n    $block\nelse:\n    $leave",
+        "if $bool:\n    $leave",
+        "if $bool:\n    $leave",
+        "for i@ in range($few):\n    c += i@\n    $loop",
+        "for i@ in range($few):\n    $loop\nelse:\n    $block",
+        "for b in (1, -2):\n    $loop",
+        "for c in $list[:2]:\n    $loop",
+        "for word, c in COSTS.items():\n    $loop",
+        "for i@ in range($few):\n    $name += $call",
+        "n@ = 0\nwhile n@ < 2 and $bool:\n    n@ += 1\n    $loop\nelse:\n    $block",
+        "n@ = 0\nwhile True:\n    n@ += 1\n    if n@ > 2:\n        break\n    $loop",
+        "match $int:\n    case 0 | 1:\n        $block\n    case c if $bool:\n        $block\n    case _:\n        pass",
+        "match $grade:\n    case Grade.LOW if $bool:\n        $block\n    case Grade.HIGH:\n        $block",
+        "match ($int, $bool):\n    case (2, _):\n        $block\n    case (b, True):\n        $block",
+        "try:\n    $block\n    $patient.hurt($int + 5)\nexcept Died:\n    $block",
+        "try:\n    $block\n    if $bool:\n        raise Died($word)\nexcept Died as d@:\n    c = len(d@.cause)",
+    ],
+}

@@ -1,0 +1,70 @@
+"""Rules that nobody thought of mean on every engine what they mean in CPython."""
+
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, assume, given, note, seed, settings
+from hypothesis import strategies as st
+
+import sawbones as sb
+from engine.generator import Writer
+from engine.grammar import BRANCHES, LEAVES
+from engine.oracle import TooManyPaths, assert_engines_follow, brute_force, load, only, weights
+
+RULES = st.randoms(use_true_random=False).map(lambda random: Writer(random).rule())
+SEEDS = range(120)
+
+
+def examples(number):
+    return settings(max_examples=number, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+
+
+def chances_of(rule, **parameters):
+    try:
+        return brute_force(rule, most_paths=1500, **parameters)
+    except TooManyPaths:
+        return None
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("generated")
+
+
+def test_the_numbered_rules_use_every_form():
+    used = set()
+    for number in SEEDS:
+        writer = Writer(Random(number))
+        writer.rule()
+        used |= writer.used
+    assert used == {form for table in (LEAVES, BRANCHES) for forms in table.values() for form in forms}
+
+
+@pytest.mark.parametrize("number", SEEDS)
+def test_a_numbered_rule(folder, number):
+    rule = load(Writer(Random(number)).rule(), folder)
+    if chances := chances_of(rule):
+        assert_engines_follow(rule, chances)
+    else:
+        assert weights(rule, "rows") == weights(rule, "scalar")
+
+
+@seed(1)
+@examples(40)
+@given(RULES, st.integers(0, 2**32), st.integers(3, 80))
+def test_rows_equals_scalar_in_chunks_of_any_size(folder, source, dice_seed, chunk):
+    note(source)
+    scenario = sb.Scenario(load(source, folder), a="d4-2")
+    assert weights(scenario, "rows", 60, dice_seed, chunk=chunk) == weights(scenario, "scalar", 60, dice_seed)
+
+
+@seed(2)
+@examples(40)
+@given(RULES, st.integers(-3, 3), st.sets(st.sampled_from(["a", "b", "flag", "shown", "hp", "other", "xs"])))
+def test_exact_equals_brute_force_whichever_fields_are_kept(folder, source, a, fields):
+    note(source)
+    rule = load(source, folder)
+    chances = chances_of(rule, a=a)
+    assume(chances)
+    found = weights(sb.Scenario(rule, a=a), "exact", fields=(*sorted(fields), "cause"))
+    assert found == pytest.approx(only(chances, {*fields, "survived", "cause"}), abs=1e-10)
