@@ -14,6 +14,7 @@ from sawbones.language.errors import SawbonesError, did_you_mean
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+CLOSED_PIPE = 141
 
 
 class Commands(click.Group, Command):
@@ -56,6 +57,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         tell(f"Error: {error.format_message()}" + (f"\nSee `{context.command_path} --help`." if context else ""))
+    except SystemExit as leaving:
+        if isinstance(leaving.__context__, BrokenPipeError):  # click exits with 1, which is a failed `verify`'s status
+            return CLOSED_PIPE
+        raise
     except (SawbonesError, OSError) as error:
         tell(f"Error: {error}")
     except MemoryError:

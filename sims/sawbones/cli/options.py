@@ -22,16 +22,17 @@ _RUN_OPTIONS = {
     "precision": click.option(
         "--precision", metavar="P", help="In place of --patients, the ± of every chance: 0.001 or 0.1%."
     ),
-    "seed": click.option("--seed", type=click.IntRange(min=0), metavar="N", help="The same seed repeats a run."),
+    "seed": click.option("--seed", type=int, metavar="N", help="The same seed repeats a run."),
     "engine": click.option(
         "--engine",
         type=click.Choice(["cohort", "exact", "rows", "scalar"], case_sensitive=False),
-        help="How the rule is run.",
+        metavar="ENGINE",
+        help="cohort, exact, rows or scalar.",
     ),
     "horizon": click.option(
         "--horizon", type=_horizon, metavar="N", help="Turns after which a loop counts as endless."
     ),
-    "jobs": click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes that share the work."),
+    "jobs": click.option("--jobs", type=int, metavar="N", help="Processes that share the work."),
     "metrics": click.option(
         "--metric",
         "metrics",

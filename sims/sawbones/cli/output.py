@@ -5,7 +5,6 @@ import json
 import shutil
 import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +12,7 @@ import click
 
 from sawbones.cli.options import Callback, force_option
 from sawbones.display.description import describe
+from sawbones.display.markdown import as_markdown
 from sawbones.display.terminal import WIDTH, as_text, printable
 from sawbones.files import atomic
 from sawbones.language.errors import InputError
@@ -32,6 +32,15 @@ class Presented(NamedTuple):
     """More entries for its JSON."""
 
 
+class _Wanted(NamedTuple):
+    as_json: bool
+    markdown: bool
+    csv: str | None = None
+    chart: str | None = None
+    theme: str = "screen"
+    force: bool = False
+
+
 def show(answer: object) -> None:
     """Print any answer, or a description, to fit the terminal."""
     width = min(shutil.get_terminal_size((WIDTH, 24)).columns, WIDEST)
@@ -43,7 +52,8 @@ def show_json(data: object) -> None:
     click.echo(json.dumps(data, indent=2, default=str))
 
 
-def show_csv(text: str) -> None:
+def show_document(text: str) -> None:
+    """Print what is meant for a file, and so is UTF-8 whatever the terminal is."""
     click.echo(text.encode(errors="backslashreplace"), nl=False)
 
 
@@ -57,48 +67,60 @@ def output_options(*, csv: bool = True, chart: bool = True) -> Callable[[Callbac
 
     def decorate(callback: Callback) -> Callback:
         @functools.wraps(callback)
-        def with_output(
-            as_json: bool, csv: str = "", chart: str = "", theme: str = "", force: bool = False, **options: Any
-        ) -> int:
-            _check(as_json, csv, chart, force)
+        def with_output(**options: Any) -> int:
+            wanted = _Wanted(**{name: options.pop(name) for name in _Wanted._fields if name in options})
+            _check(wanted)
             returned = callback(**options)
-            answer, wording, extra = returned if isinstance(returned, Presented) else (returned, {}, {})
-            if csv:
-                _write_csv(answer, csv, force)
-            if chart:
-                import_module("sawbones.display.charts").save(answer, Path(chart), **{"theme": theme} if theme else {})
-            if as_json:
-                show_json(answer.to_dict() | extra)
-            elif csv != STANDARD_OUTPUT:
-                show(describe(answer, **wording))
-                for path in filter(None, (csv, chart)):
-                    tell(f"Wrote {path}")
-            return 1 if getattr(answer, "passed", True) is False else 0
+            presented = returned if isinstance(returned, Presented) else Presented(returned, {}, {})
+            _deliver(presented, wanted)
+            return 1 if getattr(presented.answer, "passed", True) is False else 0
 
         if csv or chart:
             force_option(with_output)
         if chart:
             themes = click.Choice(["screen", "print"], case_sensitive=False)
-            click.option("--theme", type=themes, help="The chart's look: print is black and white.")(with_output)
+            click.option("--theme", type=themes, default="screen", help="print is black and white.")(with_output)
             click.option("--chart", metavar="FILE", help="Draw it, as .png, .svg or .pdf.")(with_output)
         if csv:
             about = "Write the figures as CSV, to FILE or else to standard output."
             click.option("--csv", is_flag=False, flag_value=STANDARD_OUTPUT, metavar="[FILE]", help=about)(with_output)
+        click.option("--markdown", is_flag=True, help="Print Markdown, for a rulebook or a post.")(with_output)
         return click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(with_output)
 
     return decorate
 
 
-def _check(as_json: bool, csv: str, chart: str, force: bool) -> None:
+def _check(wanted: _Wanted) -> None:
     """Refuse before the run what would be refused after it."""
-    if as_json and csv == STANDARD_OUTPUT:
-        raise InputError("--json and --csv cannot both print. Give --csv a file, as in --csv odds.csv.")
-    if csv and csv != STANDARD_OUTPUT:
-        atomic.check_writable(csv, replace=True)
-    if chart:
-        if Path(chart).suffix.lower() not in CHART_TYPES:
-            raise InputError(f"Cannot draw {chart}. End its name in .png, .svg or .pdf.")
-        atomic.check_writable(chart, replace=force or atomic.signed)
+    printing = {"--json": wanted.as_json, "--markdown": wanted.markdown, "--csv": wanted.csv == STANDARD_OUTPUT}
+    if len(chosen := [option for option, asked in printing.items() if asked]) > 1:
+        way_out = "Give --csv a file, as in --csv odds.csv." if "--csv" in chosen else "Keep one of them."
+        raise InputError(f"{' and '.join(chosen)} cannot share the output. {way_out}")
+    if wanted.csv and wanted.csv != STANDARD_OUTPUT:
+        atomic.check_writable(wanted.csv, replace=True)
+    if wanted.chart:
+        if Path(wanted.chart).suffix.lower() not in CHART_TYPES:
+            raise InputError(f"Cannot draw {wanted.chart}. End its name in .png, .svg or .pdf.")
+        atomic.check_writable(wanted.chart, replace=wanted.force or atomic.signed)
+
+
+def _deliver(presented: Presented, wanted: _Wanted) -> None:
+    answer = presented.answer
+    if wanted.csv:
+        _write_csv(answer, wanted.csv, wanted.force)
+    if wanted.chart:
+        from sawbones.display.charts import save
+
+        save(answer, Path(wanted.chart), theme=wanted.theme)
+    if wanted.as_json:
+        show_json(answer.to_dict() | presented.extra)
+    elif wanted.markdown:
+        show_document(as_markdown(describe(answer, **presented.wording)))
+    elif wanted.csv != STANDARD_OUTPUT:
+        show(describe(answer, **presented.wording))
+    for path in (wanted.csv, wanted.chart):
+        if path and path != STANDARD_OUTPUT and not wanted.as_json:
+            tell(f"Wrote {path}")
 
 
 def _write_csv(answer: Any, path: str, force: bool) -> None:
@@ -106,7 +128,7 @@ def _write_csv(answer: Any, path: str, force: bool) -> None:
 
     text = frame_as_csv(answer.frame)
     if path == STANDARD_OUTPUT:
-        show_csv(text)
+        show_document(text)
     else:
         atomic.write(path, text, replace=force or (lambda old: _last_headings(old) == _last_headings(text.encode())))
 

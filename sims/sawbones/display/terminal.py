@@ -34,9 +34,11 @@ def as_text(answer: object, *, width: int = WIDTH, encoding: str = "utf-8", bold
     """Any answer, or its description, laid out within `width` columns."""
     description = describe(answer)
     page = _Page(width, encoding, bold)
-    top = [*map(bold, page.wrap(description.heading)), *page.wrap(" · ".join(filter(None, description.context)))]
+    context = page.wrap(" · ".join(filter(None, description.context)))
+    if len(context) > 1:
+        context = [line for phrase in description.context for line in page.wrap(phrase)]
     parts = [
-        top,
+        [*map(bold, page.wrap(description.heading)), *context],
         list(map(bold, page.wrap(description.lead))),
         *(list(page.block(block)) for block in description.blocks),
         [line for note in description.notes for line in page.wrap(note, hang=GAP)],
@@ -82,9 +84,9 @@ class _Page:
         rows = [[self.clean(cell) for cell in row] for row in (table.columns, *table.rows)]
         widths = self.fit(rows, table.numeric)
         if widths is None:  # too narrow for columns: each row becomes a few labelled lines
-            for row in table.rows:
+            for index, row in enumerate(table.rows):
+                yield from [""] if index else []
                 yield from self.facts([pair for pair in zip(table.columns, row, strict=True) if pair[1]])
-                yield ""
             return
         numeric = table.numeric
         for index, row in enumerate(rows):
@@ -97,21 +99,18 @@ class _Page:
         """Column widths within the page, found by wrapping the widest text. Words and figures stay whole."""
         columns = list(zip(*rows, strict=True))
         widths = [max(1, *map(_width, column)) for column in columns]
-        least = [
-            max(
-                *(_width(word) for cell in column for word in cell.split()),
-                *(map(_width, column[1:]) if figures else [NARROWEST_COLUMN]),
-                1,
-                1,
-            )
-            for column, figures in zip(columns, numeric, strict=True)
-        ]
+        least = list(map(_narrowest, columns, numeric))
         while sum(widths) + len(GAP) * (len(widths) - 1) > self.width:
             slack = [index for index, width in enumerate(widths) if width > least[index]]
             if not slack:
                 return None
             widths[max(slack, key=widths.__getitem__)] -= 1
         return widths
+
+
+def _narrowest(column: Sequence[str], numeric: bool) -> int:
+    unbroken = [word for cell in column for word in cell.split()] + list(column[1:] if numeric else ())
+    return max([1 if numeric else NARROWEST_COLUMN, *map(_width, unbroken)])
 
 
 def _width(text: str) -> int:

@@ -6,13 +6,12 @@ import shlex
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
-from sawbones.files.scenario_file import procedure_name
+from sawbones.files.scenario_file import plain_settings, procedure_name
 from sawbones.language.parameters import Parameter
 from sawbones.language.procedure import Procedure
 from sawbones.results.estimate import Estimate
-from sawbones.results.plain import plain
 from sawbones.running.finding import SETS, rule_set
 from sawbones.running.scenario import Scenario
 from sawbones.running.values import spelt
@@ -43,12 +42,12 @@ def percent(chance: Interval, *, margin: bool = False) -> str:
         return f"{value:.0%}"
     if value < RARE and (high < 10 * RARE or value <= 0):
         return _rare(value, low, high)
-    if low >= 1 - NEGLIGIBLE:
+    if low >= 1 - NEGLIGIBLE and getattr(chance, "patients", None) is None:  # exact, but for rounding
         return "100%"
     decimals = _decimals(50 * (high - low))
     if round(100 * value, decimals) >= 100:
-        decimals = max(0, math.ceil(-math.log10(100 * (1 - low))))
-        return f"over {math.floor(100 * low * 10**decimals) / 10**decimals:.{decimals}f}%"
+        decimals = min(7, max(0, math.ceil(-math.log10(100 * (1 - low)))))
+        return f"over {math.floor(100 * low * 10**decimals) / 10**decimals:.12g}%"
     if round(100 * value, decimals) <= 0:
         return f"under {math.ceil(100 * high)}%"
     return _figure(100 * value, 100 * low, 100 * high, unit="%", margin=margin)
@@ -88,7 +87,7 @@ def about(chance: float) -> str:
         return f"all but {_one_in(1 - chance)}"
     if chance < 0.095:
         return f"about {_one_in(chance)}"
-    fractions = (Fraction(round(chance * whole), whole) for whole in (2, 3, 4, 5, 10, 6, 7, 8, 9, *range(11, 23)))
+    fractions = (Fraction(round(chance * whole), whole) for whole in (2, 3, 4, 5, 10, 6, 7, 8, 9, 12, 15, 20))
     tolerance = min(0.02, 0.1 * min(chance, 1 - chance))
     near = next((each for each in fractions if abs(each - chance) <= tolerance), Fraction(round(chance * 20), 20))
     return f"about {near.numerator} in {near.denominator}"
@@ -175,9 +174,9 @@ def value_in_words(scenario: Scenario, name: str) -> str:
 
 
 def setting(scenario: Scenario, name: str) -> str:
-    """ "con=10", or a table's name."""
+    """ "con=10", or just the name of a table, or of a value that follows another."""
     value = value_in_words(scenario, name)
-    return name if value == "(table)" else f"{name}={value}"
+    return name if value == "(table)" or scenario.parameters[name] is None else f"{name}={value}"
 
 
 def scenario_in_words(scenario: Scenario, *, without: Iterable[str] = ()) -> str:
@@ -186,7 +185,7 @@ def scenario_in_words(scenario: Scenario, *, without: Iterable[str] = ()) -> str
     usual = [each.name for each in main_parameters(scenario.procedure) if each.default is not None]
     names = [name for name in dict.fromkeys([*usual, *scenario.given]) if name not in left_out]
     rolled = [f"rolled {label} {spelt(rolls)}" for label, rolls in scenario.rolled.items()]
-    return ", ".join([*(setting(scenario, name) for name in names), *rolled])
+    return ", ".join([*(f"{name}={value_in_words(scenario, name)}" for name in names), *rolled])
 
 
 def main_parameters(procedure: Procedure) -> list[Parameter]:
@@ -199,7 +198,7 @@ def command_for(command: str, scenario: Scenario, *more: str, **options: object)
     """The command that gives an answer again: `command_for("odds", tent, "hp=3", seed=1, exact=True)`."""
     replaced = {word.partition("=")[0] for word in more}
     words = ["sawbones", command, procedure_name(scenario, Path())]
-    words += [f"{name}={_typed(scenario, name)}" for name in scenario.given if name not in replaced]
+    words += [f"{name}={_typed(value)}" for name, value in plain_settings(scenario).items() if name not in replaced]
     words += more
     for label, rolls in scenario.rolled.items():
         words += ["--rolled", f"{label}={spelt(rolls)}"]
@@ -209,15 +208,5 @@ def command_for(command: str, scenario: Scenario, *more: str, **options: object)
     return shlex.join(words)
 
 
-def _typed(scenario: Scenario, name: str) -> str:
-    value, parameter = scenario.parameters[name], scenario.procedure.parameters[name]
-    if parameter.kind != "table" or value is None:
-        return spelt(value)
-    return json.dumps(_changed(plain(value), plain(parameter.default)))
-
-
-def _changed(new: Any, old: Any) -> Any:
-    """The part of a table that differs from the rule's own."""
-    if isinstance(new, dict) and isinstance(old, dict) and new.keys() == old.keys() and new != old:
-        return {key: _changed(new[key], old[key]) for key in new if new[key] != old[key]}
-    return new
+def _typed(value: object) -> str:
+    return json.dumps(value) if isinstance(value, dict) else spelt(value)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_CHARACTERS = 10_000
 NAME_HEADINGS = ("name", "character", "character name", "patient", "pc")
+SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean")
 # Common on character sheets, and so no slip for a parameter that is one letter away, as race is from rate.
 SHEET_HEADINGS = frozenset({"race", "class", "age", "role", "date", "note", "notes", "page", "player", "size", "cha"})
 
@@ -69,6 +70,8 @@ def read_party(party: "PathLike | DataFrame", base: Scenario) -> Roster:
         name = ("" if names is None else row.cells[names]) or f"Character {count}"
         cells = {each: row.cells[column] for each, column in columns.items() if column is not None}
         with located(f"{row.place} ({name})"):
+            if key(name) in SUMMARY_ROWS:
+                raise InputError("This row looks like a summary, and no character. Remove or rename it.")
             values = {each: from_cell(cell, parameters[each].kind, folder) for each, cell in cells.items() if cell}
             characters.append(Character(name, base.replace(**values)))
     return Roster(

@@ -42,7 +42,7 @@ def save_scenario(scenario: Any, path: PathLike, *, force: bool = False) -> None
     contents = {
         "format": FORMAT,
         "procedure": procedure_name(scenario, Path(path).parent),
-        "parameters": _without_none(plain(scenario.given)),
+        "parameters": _without_none(plain_settings(scenario)),
         **({"rolled": plain(scenario.rolled)} if scenario.rolled else {}),
     }
     atomic.write(path, tomli_w.dumps(contents), replace=force)
@@ -79,6 +79,18 @@ def with_parameters(scenario: Scenario, parameters: Mapping[str, Any], folder: P
         return value
 
     return scenario.replace(**{name: resolved(name, value) for name, value in parameters.items()})
+
+
+def plain_settings(scenario: Scenario) -> dict[str, Any]:
+    """What the user set, as plain data. Of a table, that is the part that differs from the rule's own."""
+    declared = scenario.procedure.parameters
+    return {name: _changed(plain(value), plain(declared[name].default)) for name, value in scenario.given.items()}
+
+
+def _changed(new: Any, old: Any) -> Any:
+    if isinstance(new, dict) and isinstance(old, dict) and new.keys() == old.keys() and new != old:
+        return {key: _changed(new[key], old[key]) for key in new if new[key] != old[key]}
+    return new
 
 
 def _entries(contents: Mapping[str, Any]) -> dict[str, Any]:

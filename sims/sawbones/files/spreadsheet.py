@@ -12,10 +12,13 @@ from typing import NamedTuple
 from sawbones.files.csv_text import unguarded
 from sawbones.files.text import PathLike, read_text
 from sawbones.language.errors import InputError
+from sawbones.running.values import number_in
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 100
 """How many rows of titles and remarks may stand above the header."""
+_END = "\n\f"  # reads as an empty last row, unless an open quote takes it in
+_NO_DATA = re.compile("# |```")  # a remark, or the fence round a pasted table
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
 
@@ -40,8 +43,10 @@ class Sheet:
 
 
 def key(heading: str) -> str:
-    """What counts in a heading: "Max HP" and "max_hp" are one."""
-    return re.sub(r"[\s_]|(?<=\w)-", "", unicodedata.normalize("NFKC", heading).casefold()).strip(":*")
+    """What counts in a heading: "Max HP" and "max_hp" are one, and so are 3 and 3.0."""
+    text = re.sub(r"[\s_]|(?<=\w)-", "", unicodedata.normalize("NFKC", heading).casefold()).strip(":*")
+    number = number_in(text)
+    return text if number is None else f"{number:.15g}"
 
 
 def read_sheet(path: PathLike, known: Iterable[str], needs: str) -> Sheet:
@@ -68,15 +73,15 @@ def read_sheet(path: PathLike, known: Iterable[str], needs: str) -> Sheet:
 
 
 def _rows(text: str, separator: str, path: PathLike, *, strict: bool) -> Iterable[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text + _END), delimiter=separator, skipinitialspace=True)
     start = 1
     try:
         for cells in reader:
             place, start = f"{path}, line {start}", reader.line_num + 1
-            if strict and any(cell.endswith("\n") and separator in cell for cell in cells[-1:]):
+            if strict and any(cell.endswith(_END) for cell in cells):
                 raise InputError(f"{place}: a quote is not closed, so it swallows the lines below.")
             tidy = [unguarded(" ".join(cell.translate(_INVISIBLE).split())) for cell in cells]
-            if any(tidy):
+            if any(tidy) and not (_NO_DATA.match(tidy[0]) and not any(tidy[1:])):
                 yield Row(place, tidy)
     except csv.Error as error:
         raise InputError(f"{path}, line {start}: {error}. Look for a quote that is not closed.") from None

@@ -1,28 +1,43 @@
 """A table parameter as a CSV file."""
 
+import re
 from typing import Any
 
 from sawbones.files.csv_text import csv_text
 from sawbones.files.spreadsheet import read_sheet
 from sawbones.files.text import PathLike
 from sawbones.files.values import located
+from sawbones.language.errors import InputError
 from sawbones.language.parameters import Parameter
 from sawbones.running.table_grid import table_from_grid, table_to_grid
+from sawbones.running.values import number_in
+
+KEY_HEADINGS = ("key", "from", "to")
 
 
 def table_as_csv(table: Any) -> str:
-    return csv_text(*table_to_grid(table))
+    header, rows = table_to_grid(table)
+    return csv_text(header, ([re.sub(r"^(-?\d+)\.0$", r"\1", cell) for cell in row] for row in rows))
 
 
 def load_table(path: PathLike, parameter: Parameter) -> Any:
     """The whole table, from a file with the columns that `table_as_csv` gives it, in any order."""
-    expected = table_to_grid(parameter.default)[0] if parameter.default else ["from", "to", "key", "value"]
-    sheet = read_sheet(path, expected, f"the columns that `sawbones rules --export {parameter.name}` writes")
-    used = [
-        index for index, heading in enumerate(sheet.headings) if heading or any(row.cells[index] for row in sheet.rows)
-    ]
-    keys = [column for name in ("key", "from", "to") if name in expected and (column := sheet.column(name)) is not None]
-    order = list(dict.fromkeys([*keys, *used]))
+    expected = table_to_grid(parameter.default)[0] if parameter.default else []
+    needs = f"the columns that `sawbones rules --export {parameter.name}` writes"
+    sheet = read_sheet(path, expected or [*KEY_HEADINGS, "value"], needs)
+    named = {column: name for name in expected or KEY_HEADINGS if (column := sheet.column(name)) is not None}
+    others = {
+        column: heading
+        for column, heading in enumerate(sheet.headings)
+        if column not in named and (heading or any(row.cells[column] for row in sheet.rows))
+    }
+    if expected[:1] == ["key"] and "key" not in named.values() and 0 in others:  # the keys may have any heading
+        named = {0: others.pop(0), **named}
+    if len(named) == len(expected):  # the table is all there, so another column holds remarks, unless it is numbered
+        others = {column: heading for column, heading in others.items() if number_in(heading) is not None}
+    columns = named | others
     with located(sheet.source):
-        rows = [[row.cells[index] for index in order] for row in sheet.rows]
-        return table_from_grid(parameter, [sheet.headings[index] for index in order], rows)
+        if absent := [name for name in expected if name in ("from", "to") and name not in columns.values()]:
+            raise InputError(f"{parameter.name} is missing the column {absent[0]}. Add it.")
+        rows = [[row.cells[column] for column in columns] for row in sheet.rows]
+        return table_from_grid(parameter, list(columns.values()), rows)

@@ -1,5 +1,6 @@
 """A user's file as text."""
 
+import io
 import os
 import re
 from pathlib import Path
@@ -9,28 +10,29 @@ from sawbones.language.errors import InputError, LimitError, did_you_mean
 
 LARGEST_FILE = 10_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""What editors, and spreadsheets on Windows, save."""
+"""What editors, and spreadsheets on Windows, save. The first that fits is taken: a name is too short to judge by."""
 PathLike = str | os.PathLike[str]
 
 
 def read_text(path: PathLike) -> str:
     from charset_normalizer import from_bytes  # only commands that read a file pay for the import
 
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))
     try:
         with file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)
     except FileNotFoundError:
         neighbours = (each.name for each in file.parent.glob(f"*{file.suffix}"))
         raise InputError(f"There is no file {path}. {did_you_mean(file.name, neighbours)}".strip()) from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
     if len(data) > LARGEST_FILE:
         raise LimitError(f"{path} is over {LARGEST_FILE // 10**6} MB. Keep only the rows and columns that are needed.")
-    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if text is None or "\0" in str(text):
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text: in a spreadsheet, as CSV.")
-    return str(text)
+    return io.StringIO(str(text), newline=None).read()
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
@@ -50,6 +52,6 @@ def read_toml(path: PathLike) -> dict[str, Any]:
 def _toml_advice(line: str) -> str:
     if "\\" in line:
         return "Write paths with / in place of \\."
-    if re.search("[“”‘’]", line):
-        return 'Use straight quotes, ", in place of curly ones.'
+    if re.search("[“”‘’\xa0]", line):
+        return "It has curly quotes or a hard space, as word processors write. Type the line again in a plain editor."
     return 'Write each name once, as name = value. Words and dice go in quotes ("leg", "3d6"); true and false do not.'

@@ -1,5 +1,6 @@
 """Values that come from a file, and complaints that say where in it."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +26,7 @@ def from_cell(cell: str, kind: Kind, folder: Path = Path()) -> str:
 
 def beside(folder: Path, path: str) -> Path:
     """A path that a file in `folder` holds, which may have been written on Windows."""
-    return folder / Path(path.strip().replace("\\", "/")).expanduser()
+    return folder / os.path.expanduser(path.strip().replace("\\", "/"))
 
 
 @contextmanager

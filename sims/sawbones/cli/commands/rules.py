@@ -7,7 +7,7 @@ import click
 
 from sawbones.cli.command import Command
 from sawbones.cli.options import force_option
-from sawbones.cli.output import show, show_csv, show_json, tell
+from sawbones.cli.output import show, show_document, show_json, tell
 from sawbones.cli.scenarios import read_scenario
 from sawbones.display import listing
 from sawbones.files import atomic
@@ -73,7 +73,7 @@ def _export(scenario: Scenario, name: str, output: str | None, force: bool) -> N
     if table is None:
         raise InputError(f"{parameter.name} has no table until you give it one: {parameter.description}.")
     if output == "-" or not (output or sys.stdout.isatty()):
-        show_csv(table_as_csv(table))
+        show_document(table_as_csv(table))
         return
     path = output or f"{parameter.name}.csv"
     atomic.write(path, table_as_csv(table), replace=force)

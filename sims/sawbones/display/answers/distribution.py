@@ -36,15 +36,15 @@ def is_quantity(spread: Distribution) -> bool:
 def in_a_line(spread: Distribution) -> str:
     if not spread:
         return "nobody has it"
+    if len(spread) == 1:
+        return f"{shown(next(iter(spread)))} for all" + ("" if spread.share.patients is None else " who were simulated")
     if spread.is_yes_or_no:
-        return f"yes {percent(spread[True])}"
+        return f"yes {percent(spread[True], margin=True)}"
     if not spread.is_numeric:
         return by_name(spread)
-    if len(spread) == 1:
-        return f"{shown(min(spread))} for all"
     low, high = shown(spread.quantile(0.05)), shown(spread.quantile(0.95))
-    most = f"9 in 10 have {low}" if low == high else f"9 in 10 from {low} to {high}"
-    return f"mean {number(spread.mean, margin=True)}, median {shown(spread.median)}, {most}"
+    most = f"9 in 10 have {low}" if low == high else f"9 in 10 have {low} to {high}"
+    return f"mean {number(spread.mean, margin=True)}; {most}"
 
 
 def by_name(spread: Distribution, *, ranked: bool = True, blank: str = "(none)") -> str:
@@ -78,7 +78,7 @@ def as_table(spread: Distribution) -> Table:
         columns.append("this or more")
         for index, row in enumerate(rows):
             onward = spread.chance_of([value for _, values in groups[index:] for value in values])
-            row.append(percent(onward))
+            row.append(percent(onward) if index else "-")
     for row, chance in zip(rows, chances, strict=True):
         row.append("█" * round(BAR_WIDTH * chance / tallest))
     return Table([*columns, ""], rows)

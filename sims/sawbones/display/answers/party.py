@@ -1,5 +1,7 @@
 """A line for each character, then the chance that everyone lives."""
 
+import re
+
 from sawbones.display.assumptions import assumptions, unfinished
 from sawbones.display.description import Block, Description, Facts, Table
 from sawbones.display.words import (
@@ -35,7 +37,7 @@ def describe(party: Party) -> Description:
         for name, result in zip(party.names, party.results, strict=True)
     ]
     blocks: list[Block] = [
-        Table(["Name", *party.columns, *map(label_of, metrics)], rows),
+        Table(["Name", *party.columns, *map(_heading, metrics)], rows),
         Facts([("Everyone survives", percent(party.everyone_survives, margin=True))]),
     ]
     for name, result in zip(party.names, party.results, strict=True):
@@ -44,11 +46,15 @@ def describe(party: Party) -> Description:
         counted(len(party.names), "character"),
         scenario_in_words(party.scenario, without=party.columns),
         f"given {' and '.join(first.conditions)}" if first.conditions else "",
-        run_in_words(whole.engine, whole.patients, party.seed),
+        run_in_words(whole.engine, whole.patients, party.seed).replace(", seed", " each, seed"),
     ]
     notes = [f"Columns left out, as they are no parameters: {listed(party.left_out)}."] if party.left_out else []
     notes += [_OVER_WHOM[metric] for metric in metrics if metric in _OVER_WHOM]
     return Description(title(party.scenario), _finding(party), context, blocks, notes + assumptions(party.results))
+
+
+def _heading(metric: str) -> str:
+    return re.sub(r"^recovered and days <= (\d+)$", r"Up by day \1", label_of(metric))
 
 
 def _success_differs(party: Party) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from sawbones.display.answers.distribution import as_table, by_name, in_a_line, is_quantity, shape, shown
+from sawbones.display.answers.distribution import as_table, by_name, in_a_line, shape, shown
 from sawbones.display.assumptions import assumptions, unfinished
-from sawbones.display.description import Block, Description, Facts
+from sawbones.display.description import Block, Description, Facts, Table
 from sawbones.display.words import (
     about,
     figure,
@@ -24,6 +24,7 @@ from sawbones.results.metrics import label_of
 from sawbones.results.result import Result
 
 NOT_IN_THE_RULES = "not part of these rules"
+NEARLY_ALL = 0.9995
 Line = tuple[str, str]
 
 
@@ -42,19 +43,24 @@ def describe(
         *_selection(result),
         *_fates(result, medical),
         *(_course(result) if medical else []),
-        *((f"By day {shown(day)}", f"{plainly(result.recovery.by(day))}, have recovered") for day in by),
+        *(
+            (f"By day {shown(day)}", f"{percent(result.recovery.by(day), margin=True)} of all patients have recovered")
+            for day in by
+        ),
         *((label_of(metric), _metric(result.metric(metric))) for metric in metrics),
     ]
-    blocks += [Facts(lines) for lines in (standard, [(name, _field(result, name)) for name in own]) if lines]
-    if not (tables or medical or result.has("success")):
-        tables = [name for name in own if len(result[name]) > 1 and not result[name].is_yes_or_no]
+    blocks += [Facts(standard)] if standard else []
+    blocks += [_own_fields(result, own)] if own else []
+    if not tables:
+        telling = [name for name in own if not medical or name == result.headline]
+        tables = [name for name in telling if len(result[name]) > 1 and not result[name].is_yes_or_no]
     blocks += [as_table(result[name]) for name in tables if result[name]]
     return Description(title(result.scenario), finding(result), context, blocks, assumptions([result]))
 
 
 def finding(result: Result) -> str:
     """The answer in a sentence or two, led by the procedure's headline."""
-    headline = _headline(result)
+    headline = result.headline
     among = f"Given {' and '.join(result.conditions)}, " if result.conditions else ""
     parts = [sentence(among + _says(result, headline))]
     if headline != "survival" and _some_die(result):
@@ -64,16 +70,6 @@ def finding(result: Result) -> str:
     if result.unfinished:
         parts.append("Some patients never finish.")
     return " ".join(parts)
-
-
-def _headline(result: Result) -> str:
-    declared: str = result.scenario.procedure.headline
-    if declared and (result.kept is None or result.has(declared)):
-        return declared
-    varying = [name for name in result.fields if name not in STANDARD_FIELDS and len(result[name]) > 1]
-    if 0 < result.survival < 1 and _some_die(result):
-        return "survival"
-    return next(filter(result.has, ("success", "recovery_days", "infection", *varying)), "survival")
 
 
 def _says(result: Result, metric: str) -> str:
@@ -89,8 +85,9 @@ def _says(result: Result, metric: str) -> str:
             if not result.recovery:
                 return "nobody recovers"
             if len(result.recovery) == 1:
-                return f"those who recover do so on day {shown(result.recovery.median)}"
-            return f"half of those who recover do so by day {shown(result.recovery.median)}"
+                return f"recovery comes on day {shown(result.recovery.median)}"
+            who = "recover" if result.recovery.share > NEARLY_ALL else "of those who recover do so"
+            return f"half {who} by day {shown(result.recovery.median)}"
     spread = result[metric]
     if not spread:
         return f"nobody has {metric}"
@@ -131,10 +128,10 @@ def _selection(result: Result) -> Iterator[Line]:
 
 def _fates(result: Result, medical: bool) -> Iterator[Line]:
     success: list[Line] = []
-    if result.has("success") and (result.success != result.survival or _headline(result) == "success"):
+    if result.has("success") and (result.success != result.survival or result.headline == "success"):
         meaning = result.scenario.procedure.success
         success = [("Succeeds", _metric(result.success) + (f": {meaning}" if meaning else ""))]
-    leads = _headline(result) == "success"
+    leads = result.headline == "success"
     yield from success if leads else []
     if _can_kill(result.picked_from or result):
         yield "Survives", percent(result.survival, margin=True)
@@ -171,26 +168,28 @@ def _recovery(days: Distribution) -> Iterator[Line]:
 
 
 def _among(spread: Distribution, who: str) -> str:
-    return f" (of the {percent(spread.share)} {who})" if spread.share < 0.9995 else ""
+    return f" (of the {percent(spread.share)} {who})" if spread.share < NEARLY_ALL else ""
 
 
 def _metric(estimate: Estimate) -> str:
     if not estimate.known:
         return "nobody has it"
     mean = "" if estimate.kind == "chance" else "mean "
-    among = f" (of the {estimate.among:.1%} who have it)" if estimate.among < 0.9995 else ""
+    among = f" (of the {estimate.among:.1%} who have it)" if estimate.among < NEARLY_ALL else ""
     return mean + figure(estimate, margin=True) + among
 
 
-def _field(result: Result, name: str) -> str:
-    spread = result[name]
-    line = in_a_line(spread) + (_among(spread, "who have it") if spread else "")
-    if not (spread and _has_dead(result, name)):
-        return line
-    if result.survival > 0 and spread.is_numeric and (alive := result.given("survived")[name]):
-        what = "mean" if is_quantity(spread) else "yes"
-        return f"{line}, counting the dead; among survivors, {what} {figure(alive.mean)}"
-    return f"{line}, counting the dead"
+def _own_fields(result: Result, names: list[str]) -> Block:
+    """The fields that are the rule's own. Where the dead have them too, survivors get a column to themselves."""
+    if not any(_has_dead(result, name) for name in names):
+        return Facts([(name, _field(result[name])) for name in names])
+    groups = {"among survivors": result.given("survived")} if result.survival > 0 else {}
+    groups["all, counting the dead"] = result
+    return Table(["", *groups], [[name, *(_field(each[name]) for each in groups.values())] for name in names])
+
+
+def _field(spread: Distribution) -> str:
+    return in_a_line(spread) + (_among(spread, "who have it") if spread else "")
 
 
 def _has_dead(result: Result, name: str) -> bool:

@@ -1,0 +1,41 @@
+import math
+
+import pandas as pd
+import pytest
+
+import sawbones as sb
+
+CHARACTERS = pd.DataFrame({"name": ["Anselm", "Zoë", "Zoë"], "hp": [2, 6, 6], "dice": [5, 6, 6]})
+
+
+def test_the_chances_multiply():
+    answer = sb.party("victorian.poison", CHARACTERS, engine="exact")
+    alone = [
+        sb.simulate(sb.Scenario("victorian.poison", hp=hp, dice=dice), engine="exact").survival
+        for hp, dice in [(2, 5), (6, 6), (6, 6)]
+    ]
+    assert answer.everyone_survives == pytest.approx(math.prod(alone))
+    assert list(answer.frame.columns) == ["name", "metric", "value", "low", "high"]
+    assert list(answer.frame.value) == pytest.approx(alone)
+
+
+def test_the_interval_for_everyone_is_honest():
+    truth = sb.party("victorian.poison", CHARACTERS, engine="exact").everyone_survives
+    runs = [sb.party("victorian.poison", CHARACTERS, patients=2000, seed=seed).everyone_survives for seed in range(200)]
+    assert 0.91 <= sum(each.low <= truth <= each.high for each in runs) / len(runs) <= 0.99
+
+
+def test_a_seed_repeats_the_party_and_twins_get_their_own_dice():
+    first = sb.party("victorian.poison", CHARACTERS, seed=1, metrics=["damage"])
+    assert first.to_dict() == sb.party("victorian.poison", CHARACTERS, seed=1, metrics="damage").to_dict()
+    assert list(first.frame.metric) == ["damage"] * 3
+    assert first.frame.value[1] != first.frame.value[2]
+
+
+def test_a_metric_that_the_rule_lacks_is_refused():
+    with pytest.raises(sb.InputError, match="not part of these rules"):
+        sb.party("victorian.poison", CHARACTERS, metrics=["infection"])
+
+
+def test_it_prints_as_words():
+    assert "The chance that everyone survives is" in str(sb.party("victorian.poison", CHARACTERS, engine="exact"))
