@@ -97,7 +97,7 @@ class Procedure:
         if self.__module__ != "__main__":
             for name, each in getattr(sys.modules.get(self.__module__), "__dict__", {}).items():
                 if each is self:
-                    return name
+                    return str(name)
         return object.__new__, (Procedure,), vars(self)
 
     def __repr__(self) -> str:

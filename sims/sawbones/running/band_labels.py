@@ -17,21 +17,21 @@ _OR_LESS = re.compile(rf"(?:<=|\.\.|upto){_WHOLE}|{_WHOLE}or(?:less|under|below|
 _OR_MORE = re.compile(rf">={_WHOLE}|{_WHOLE}(?:\+|\.\.|or(?:more|over|above|higher))")
 
 
-def spans_of(name: str, keys: Sequence[object], base: Bands[Any]) -> list[Span]:
+def spans_of(name: str, keys: Sequence[object], base: Bands[Any] | None) -> list[Span]:
     """Keys are either all tops (7, "7", "above"), or all labels ("4-7", "4..7", "8", "3 or less", "91+")."""
     tops = [math.inf if key in ("above", "inf", math.inf) else number_in(key) for key in keys]
     whole = sorted(top for top in tops if top is not None and (top == math.inf or top == int(top)))
     if len(whole) < len(keys):
         return [_span(name, key) for key in keys]
-    if set(whole) <= set(base.tops):
+    if base and set(whole) <= set(base.tops):
         own = {top: (low, high) for top, (low, high, _) in zip(base.tops, base.spans(), strict=True)}
     else:
-        lows = [base.lowest, *(int(top) + 1 for top in whole if top != math.inf)]
+        lows = [base.lowest if base else None, *(int(top) + 1 for top in whole if top != math.inf)]
         own = {top: (low, None if top == math.inf else int(top)) for low, top in zip(lows, whole, strict=False)}
     return [own[top] for top in tops if top is not None]
 
 
-def joined(name: str, rows: Sequence[tuple[Span, Any]], base: Bands[Any]) -> Bands[Any]:
+def joined(name: str, rows: Sequence[tuple[Span, Any]], base: Bands[Any] | None) -> Bands[Any]:
     """A whole table. It must answer for every number that `base` does, so that the rule can't miss."""
     if not rows:
         raise InputError(f"{name} has no rows.")
@@ -48,13 +48,15 @@ def joined(name: str, rows: Sequence[tuple[Span, Any]], base: Bands[Any]) -> Ban
         if start > end + 1:
             raise _gap(name, end + 1, start - 1)
     first, last = spans[0][0], spans[-1][1]
-    # A table that is open below stays so, as long as the new one starts within its first band.
-    if first is not None and first > (base.tops[0] if base.lowest is None else base.lowest):
-        raise _gap(name, base.lowest, first - 1)
-    if last is not None and last < base.tops[-1]:
-        raise _gap(name, last + 1, base.spans()[-1][1])
+    if base:
+        if first is not None and first > (base.tops[0] if base.lowest is None else base.lowest):
+            raise _gap(name, base.lowest, first - 1)
+        if last is not None and last < base.tops[-1]:
+            raise _gap(name, last + 1, base.spans()[-1][1])
+        if base.lowest is None:
+            first = None  # it stays open below, since the new table starts within its first band
     closed = {high: row for (_, high), row in rows if high is not None}
-    return Bands(closed, above=rows[-1][1] if last is None else None, lowest=None if base.lowest is None else first)
+    return Bands(closed, above=rows[-1][1] if last is None else None, lowest=first)
 
 
 def _gap(name: str, low: int | None, high: int | None) -> InputError:

@@ -22,9 +22,9 @@ _HOMES = {
 def rule_error(error: BaseException) -> RuleError:
     if isinstance(error, RuleError) and error.place:
         return error
-    if isinstance(error, SyntaxError) and error.filename and _is_authors(error.filename):
+    if isinstance(error, SyntaxError) and error.filename and is_authors(error.filename):
         return RuleError(f"Python can't read this line: {error.msg}", Place(error.filename, error.lineno or 1))
-    frames = [each for each in traceback.walk_tb(error.__traceback__) if _is_authors(each[0].f_code.co_filename)]
+    frames = [each for each in traceback.walk_tb(error.__traceback__) if is_authors(each[0].f_code.co_filename)]
     frame, line = frames[-1] if frames else (None, 0)
     place = Place(frame.f_code.co_filename, line) if frame else None
     if isinstance(error, RuleError):
@@ -45,6 +45,7 @@ def rule_error(error: BaseException) -> RuleError:
     return RuleError(_PRIVATE_PACKAGE.sub("", f"{type(error).__name__}: {error}"), place, way_out=way_out)
 
 
-def _is_authors(file: str) -> bool:
+def is_authors(file: str) -> bool:
+    """Whether this is a rule's file, and no part of Python, a library or the rest of Sawbones."""
     library = file.startswith((_PACKAGE, _STANDARD_LIBRARY, "<frozen", "<string>")) or "-packages" + os.sep in file
-    return not library
+    return not library or file.startswith(_PACKAGE + "rules")

@@ -30,7 +30,7 @@ def checked_rolls(procedure: Procedure, rolled: Mapping[str, object]) -> dict[st
     known = {key_of(label): label for label in labels}
     checked: dict[str, tuple[int, ...]] = {}
     for written, rolls in rolled.items():
-        label = written if written in labels else known.get(key_of(written))
+        label = written if any(_fits(written, each) for each in labels) else known.get(key_of(written))
         if label is None:
             listed = f"Its labels are: {', '.join(labels)}." if labels else 'Label one, as in roll("d20", "the check").'
             raise InputError(
@@ -38,3 +38,8 @@ def checked_rolls(procedure: Procedure, rolled: Mapping[str, object]) -> dict[st
             )
         checked[label] = (*checked.get(label, ()), *whole_numbers(label, rolls))
     return checked
+
+
+def _fits(written: object, label: str) -> bool:
+    """A label that the rule builds, such as "day {}", stands for every text that it can give."""
+    return bool(re.fullmatch(".*".join(map(re.escape, re.split(r"\{.*?\}", label))), str(written)))

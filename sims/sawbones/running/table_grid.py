@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sawbones.language.errors import InputError, did_you_mean
-from sawbones.language.hints import hint_of, is_record, member_names
+from sawbones.language.hints import Hint, hint_of, is_record, member_names
 from sawbones.language.parameters import Parameter
 from sawbones.language.tables import Bands, band_label
-from sawbones.running.table_values import convert_part
+from sawbones.running.table_values import convert_part, is_banded, row_hint
 from sawbones.running.values import key_of, number_in, spelt
 
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,(\d{1,2}|\d{4,})|[+-]?0,\d+")
@@ -27,19 +27,20 @@ def table_to_grid(table: Mapping[Any, Any] | Bands[Any]) -> tuple[list[str], lis
         [*key, *(spelt(row[each]) if each in row else "" for each in columns)]
         for key, row in zip(keys, rows, strict=True)
     ]
-    return [*_key_headings(table), *map(_heading, columns)], body
+    return [*_key_headings(isinstance(table, Bands)), *map(_heading, columns)], body
 
 
 def table_from_grid(parameter: Parameter, header: Sequence[str], rows: Sequence[Sequence[str]]) -> Any:
     """The whole table that a header and its rows spell. A missing cell, a gap or an overlap is named."""
-    name, base = parameter.name, parameter.default or {}
-    width = len(_key_headings(base))
-    columns = _columns(base) or {(): None}
+    name, base, hint = parameter.name, parameter.default, hint_of(parameter)
+    banded = is_banded(hint)
+    width = len(_key_headings(banded))
+    columns = _columns(base) if base else _declared_columns(row_hint(hint, None), header[width:])
     paths = _paths(name, header[width:], list(columns))
     table: dict[str, Any] = {}
     for row in rows:
         cells = [str(cell).strip() for cell in row] + [""] * len(header)
-        key = _band(name, cells[0], cells[1]) if isinstance(base, Bands) else cells[0]
+        key = _band(name, cells[0], cells[1]) if banded else cells[0]
         if not key:
             raise InputError(f"{name} has a row with nothing in its first column: {', '.join(filter(None, cells))}.")
         if key in table:
@@ -53,13 +54,20 @@ def table_from_grid(parameter: Parameter, header: Sequence[str], rows: Sequence[
             holder = table
             for step in outer:
                 holder = holder.setdefault(step, {})
-            if cell or not path or columns[path] == "":  # rows may differ in the cells that they have
+            if cell or not path or not base or columns[path] == "":  # rows may differ in the cells that they have
                 holder[last] = cell
-    return convert_part(name, hint_of(parameter), table, base, whole=True)
+    return convert_part(name, hint, table, base, whole=True)
 
 
-def _key_headings(table: object) -> list[str]:
-    return ["from", "to"] if isinstance(table, Bands) else ["key"]
+def _key_headings(banded: bool) -> list[str]:
+    return ["from", "to"] if banded else ["key"]
+
+
+def _declared_columns(row: Hint, headings: Sequence[str]) -> dict[Path, object]:
+    """The columns of a table that has no default to show them."""
+    if is_record(row.type):
+        return dict.fromkeys((name,) for name in member_names(row.type))
+    return dict.fromkeys([(key_of(each),) for each in headings] if row.kind == "table" else [()])
 
 
 def _heading(path: Path) -> str:

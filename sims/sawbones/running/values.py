@@ -33,6 +33,8 @@ def spelt(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, tuple | list):
         return ",".join(map(spelt, value))
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
     return "none" if value is None else str(value)
 
 
@@ -73,7 +75,7 @@ def number_in(value: object) -> int | float | None:
 
 
 def refusal(name: str, value: object, problem: str) -> InputError:
-    text = str(value) if isinstance(value, Dice | os.PathLike) else repr(value)
+    text = spelt(value) if isinstance(value, Dice | float | os.PathLike) else repr(value)
     if isinstance(value, str) and value.strip():
         text = text[1:-1]  # as typed, but with any control characters escaped
     shown = text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "..."
@@ -89,7 +91,7 @@ def _means_none(hint: Hint, value: object) -> bool:
 def _number(name: str, hint: Hint, value: object) -> int | float:
     number, whole = number_in(value), hint.kind == "int"
     if number is None or (whole and number != int(number)):
-        legal = " from {:g} to {:g}".format(*hint.param.range) if hint.param.range else ""
+        legal = " from " + " to ".join(map(spelt, hint.param.range)) if hint.param.range else ""
         raise refusal(name, value, f"won't do: give {'a whole' if whole else 'a'} number{legal}.")
     if abs(number) > MAX_MAGNITUDE and not hint.param.range:
         raise refusal(name, value, f"is too large: a number may be at most {MAX_MAGNITUDE:,}.")
@@ -179,7 +181,7 @@ def _check_range(name: str, hint: Hint, value: object) -> None:
     if not hint.param.range:
         return
     low, high = hint.param.range
-    legal = f"{low:g} to {high:g}"
+    legal = f"{spelt(low)} to {spelt(high)}"
     if isinstance(value, Dice) and (value.low < low or value.high > high):
         outside = value.low if value.low < low else value.high
         raise refusal(name, value, f"can roll {outside}, which is out of range. Use dice that stay within {legal}.")

@@ -1,0 +1,211 @@
+"""One patient's story, roll by roll."""
+
+import contextlib
+import dataclasses
+import io
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sawbones.engine.job import HORIZON, Job
+from sawbones.engine.scalar import play_one
+from sawbones.engine.streams import PatientDice
+from sawbones.language.dice import Dice
+from sawbones.language.errors import InputError, LimitError, Place, RuleError, SawbonesError
+from sawbones.results.expressions import Expression
+from sawbones.results.fields import fields_of, no_such_field
+from sawbones.results.plain import plain
+from sawbones.results.showable import Showable
+from sawbones.running.rolled import whole_numbers
+from sawbones.running.scenario import Scenario, as_scenario
+from sawbones.running.settings import read_count, read_seed
+from sawbones.running.simulate import simulate
+from sawbones.running.watching import Change, Enough, Need, Seen, Watcher
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_WATCHED = 1_000
+"""Rolls past this many are listed without what they needed and changed."""
+MOST_ROLLS_SEARCHED = 3_000_000
+_ASK_THE_ODDS_AFTER = 1_000
+
+
+class Roll(NamedTuple):
+    label: str
+    dice: Dice
+    total: int
+    given: bool
+    """Whether it was rolled at the table."""
+    needs: tuple[Need, ...] = ()
+    changes: tuple[Change, ...] = ()
+    """What changed between this roll and the next."""
+    place: Place | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "dice": str(self.dice),
+            "total": self.total,
+            "given": self.given,
+            "needed": [plain(need._asdict()) for need in self.needs],
+            "changed": [plain(change._asdict()) for change in self.changes],
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Story(Showable):
+    scenario: Scenario
+    seed: int
+    patient: int
+    """How many were passed over in the search for one who meets `where`."""
+    where: str | None
+    rolls: tuple[Roll, ...]
+    outcome: Mapping[str, Any]
+    """The patient's fields. It is empty if the story did not end."""
+    unfinished: Place | None
+    """The loop that did not end."""
+    unused: tuple[int, ...]
+    """The dice from the table that the story did not reach."""
+
+    @property
+    def frame(self) -> "pd.DataFrame":
+        """A row for each roll."""
+        import pandas as pd
+
+        columns = ["label", "dice", "total", "given", "needed", "changed"]
+        return pd.DataFrame([roll.to_dict() for roll in self.rolls], columns=columns)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "procedure": self.scenario.name,
+            "parameters": plain(self.scenario.parameters),
+            "seed": self.seed,
+            "where": self.where,
+            "patient": self.patient,
+            "rolls": [roll.to_dict() for roll in self.rolls],
+            "outcome": plain(self.outcome),
+            "unfinished": self.unfinished and str(self.unfinished),
+            "unused_dice": list(self.unused),
+        }
+
+
+def play(
+    scenario: Any,
+    *,
+    seed: int | None = None,
+    dice: Iterable[int] | str = (),
+    where: str | None = None,
+    horizon: int = HORIZON,
+) -> Story:
+    """Put one patient through a scenario, and tell what each roll needed and changed.
+
+    seed: the same seed tells the same story.
+    dice: the totals that were rolled at the table, in order, one for each roll. The rest are rolled for you.
+    where: a condition such as "cause == 'infection'". The story is that of the first patient who meets it.
+    """
+    scenario, seed, totals = as_scenario(scenario), read_seed(seed), whole_numbers("dice", dice)
+    # The table takes the scenario's fixed rolls over, so that they are in the story too.
+    job = dataclasses.replace(scenario.job(horizon=read_count(horizon, "horizon")), rolled={})
+    patient = 0 if where is None else _search(scenario, job, seed, totals, Expression(where))
+    table = _Table(scenario, seed, patient, totals)
+    ending = table.play(job)
+    outcome = {} if isinstance(ending, Place) else {name: value for name, value in ending.items() if value is not None}
+    unfinished = ending if isinstance(ending, Place) else None
+    return Story(
+        scenario, seed, patient, where, _watched(job, seed, table.rolls), outcome, unfinished, (*table.waiting,)
+    )
+
+
+class _Table:
+    """A Roller that takes the rolls already made, rolls the rest, and writes each down."""
+
+    def __init__(self, scenario: Scenario, seed: int, patient: int, totals: tuple[int, ...]) -> None:
+        self.seed, self.own = seed, PatientDice(seed, patient)
+        self.waiting = iter(totals)
+        self.by_label = {label: iter(rolls) for label, rolls in scenario.rolled.items()}
+        self.rolls: list[Roll] = []
+        self.mistake: InputError | None = None
+
+    def play(self, job: Job) -> Mapping[str, object] | Place:
+        try:
+            return play_one(job, self, seed=self.seed)
+        except SawbonesError as error:
+            raise self.mistake or error from None  # an impossible total is no fault of the rule's line
+
+    def __call__(self, dice: Dice, label: str) -> int:
+        total = next(self.by_label[label], None) if label in self.by_label else None
+        if total is None and dice.low < dice.high:  # nobody rolls a fixed number
+            total = next(self.waiting, None)
+        if total is not None and not dice.can_roll(total):
+            self.mistake = InputError(
+                f"Roll {len(self.rolls) + 1}{f' ({label})' if label else ''} is {dice}, which can't give {total}. "
+                f"Give each roll's total, here from {dice.low} to {dice.high}, in the order that the rule rolls them."
+            )
+            raise self.mistake
+        self.rolls.append(Roll(label, dice, self.own(dice, label) if total is None else total, total is not None))
+        return self.rolls[-1].total
+
+
+def _watched(job: Job, seed: int, rolls: list[Roll]) -> tuple[Roll, ...]:
+    watcher = Watcher([roll.total for roll in rolls[:MOST_WATCHED]])
+    # A rule that asks for a roll's exact type can fail when watched. Its story then has less detail.
+    with _quiet(), contextlib.suppress(Enough, RuleError), watcher.watching():
+        play_one(job, watcher, seed=seed)
+    return (*map(_told, rolls, watcher.seen), *rolls[len(watcher.seen) :])
+
+
+def _told(roll: Roll, seen: Seen) -> Roll:
+    changes = tuple(change for change in seen.changes.values() if change.before != change.after)
+    return roll._replace(needs=tuple(dict.fromkeys(seen.needs)), changes=changes, place=seen.place)
+
+
+def _search(scenario: Scenario, job: Job, seed: int, totals: tuple[int, ...], wanted: Expression) -> int:
+    """The number of the first patient who meets the condition."""
+    fields = fields_of(scenario.procedure, scenario.population)
+    for name in wanted.names:
+        if name not in fields:
+            raise no_such_field(name, scenario.procedure, fields)
+    patient = work = 0
+    verdicts: dict[tuple[object, ...], bool] = {}
+    while work < MOST_ROLLS_SEARCHED:
+        table = _Table(scenario, seed, patient, totals)
+        with _quiet():
+            ending = table.play(job)
+        if not isinstance(ending, Place):
+            key = tuple(ending.get(name) for name in wanted.names)
+            if key not in verdicts:
+                verdicts[key] = wanted.holds(ending)
+            if verdicts[key]:
+                return patient
+        if all(roll.given or roll.dice.low == roll.dice.high for roll in table.rolls):
+            raise InputError(f'Nothing is left to chance here, and the patient does not meet "{wanted.text}".')
+        patient += 1
+        work += max(len(table.rolls), job.horizon if isinstance(ending, Place) else 10)
+        if patient == _ASK_THE_ODDS_AFTER and not totals:
+            _refuse_if_too_rare(scenario, job, seed, wanted, within=MOST_ROLLS_SEARCHED * patient // work)
+    raise _not_found(wanted, f"none of {patient:,} patients did")
+
+
+def _refuse_if_too_rare(scenario: Scenario, job: Job, seed: int, wanted: Expression, within: int) -> None:
+    """A million patients at once are far quicker than a search that is bound to fail."""
+    try:
+        result = simulate(scenario, seed=seed, fields=wanted.names, horizon=job.horizon, progress=False)
+    except (RuleError, LimitError):  # a rule that prints can only be played
+        return
+    chance = result.chance(wanted.text).value
+    if not chance * within >= 0.2:
+        met = round(chance * (result.patients or 0)) if chance > 0 else 0
+        raise _not_found(wanted, f"{f'only {met:,}' if met else 'none'} of {result.patients:,} patients did")
+
+
+def _not_found(wanted: Expression, evidence: str) -> InputError:
+    return InputError(
+        f'No patient was found who meets "{wanted.text}": {evidence}. '
+        "Ask for something likelier, or fix some rolls with --dice or --rolled."
+    )
+
+
+def _quiet() -> contextlib.AbstractContextManager[object]:
+    """A rule's `print` belongs to the one run that is told."""
+    return contextlib.redirect_stdout(io.StringIO())

@@ -1,0 +1,268 @@
+"""Dice, against counting every way that they can fall."""
+
+import operator
+import pickle
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from math import comb, prod
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sawbones import Dice, InputError, LimitError
+from sawbones.language.dice import as_dice
+
+D6 = range(1, 7)
+COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+
+
+def counted(total, *dice):
+    """Each die is its faces, or a dict of their weights."""
+    weighted = [die if isinstance(die, dict) else Counter(die) for die in dice]
+    ways = Counter()
+    for faces in product(*weighted):
+        ways[total(*faces)] += prod(die[face] for die, face in zip(weighted, faces, strict=True))
+    return {value: Fraction(count) / ways.total() for value, count in ways.items() if count}
+
+
+def chances(text):
+    dice = Dice(text)
+    return dict(zip(dice.values.tolist(), dice.chances.tolist(), strict=True))
+
+
+def assert_rolls(text, expected):
+    assert list(chances(text)) == sorted(expected)
+    assert chances(text) == pytest.approx({value: float(each) for value, each in expected.items()}, rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "dice"),
+    [
+        ("d20", int, [range(1, 21)]),
+        ("d%", int, [range(1, 101)]),
+        ("2d6+30", lambda a, b: a + b + 30, [D6] * 2),
+        (" 2 D 6 + 3 ", lambda a, b: a + b + 3, [D6] * 2),
+        ("D6-3", lambda a: a - 3, [D6]),
+        ("d6−3", lambda a: a - 3, [D6]),
+        ("d6+d4", operator.add, [D6, range(1, 5)]),
+        ("d6-d4", operator.sub, [D6, range(1, 5)]),
+        ("10-2d6", lambda a, b: 10 - a - b, [D6] * 2),
+        ("D6x10", lambda a: 10 * a, [D6]),
+        ("10*d6+d6", lambda a, b: 10 * a + b, [D6] * 2),
+        ("d6+1×10", lambda a: a + 10, [D6]),
+        ("(d6+1)x10", lambda a: 10 * a + 10, [D6]),
+        ("d6x1000000+d6", lambda a, b: 10**6 * a + b, [D6] * 2),
+        ("d6xd6", operator.mul, [D6] * 2),
+        ("d6x0", lambda a: 0, [D6]),
+        ("-d6x-2", lambda a: 2 * a, [D6]),
+        ("2-5", int, [range(2, 6)]),
+        ("2 – 5", int, [range(2, 6)]),
+        ("1-4+1", int, [range(2, 6)]),
+        ("d6+(2-5)", operator.add, [D6, range(2, 6)]),
+        ("d6+2-5", lambda a: a - 3, [D6]),
+        ("10-2+d6", lambda a: a + 8, [D6]),
+        ("0d6", int, []),
+        ("0d6kh2+0", int, []),
+        ("1d6+-2", lambda a: a - 2, [D6]),
+        ("d6--2", lambda a: a + 2, [D6]),
+        ("-3", lambda: -3, []),
+        ("4dF", lambda *faces: sum(faces), [(-1, 0, 1)] * 4),
+        ("4dFkh2", lambda *faces: sum(sorted(faces)[2:]), [(-1, 0, 1)] * 4),
+        ("4d6kh3", lambda *faces: sum(faces) - min(faces), [D6] * 4),
+        ("2d20kl1", min, [range(1, 21)] * 2),
+        ("2d20KH", max, [range(1, 21)] * 2),
+        ("1d6kh2", int, [D6]),
+        ("2d6ro1", lambda a, b, c, d: (b if a == 1 else a) + (d if c == 1 else c), [D6] * 4),
+        ("d6rr1", int, [range(2, 7)]),
+        ("d6rr<3", int, [range(3, 7)]),
+        ("3d6>=5+1", lambda *faces: sum(face >= 5 for face in faces) + 1, [D6] * 3),
+        ("d6!>6", int, [D6]),
+    ],
+)
+def test_notation_means_what_players_mean(text, total, dice):
+    assert_rolls(text, counted(total, *dice))
+
+
+conditions = st.tuples(st.sampled_from(list(COMPARISONS)), st.integers(0, 6))
+
+
+@seeded
+@given(
+    count=st.integers(0, 4),
+    sides=st.integers(1, 5),
+    reroll=st.none() | st.tuples(st.sampled_from(["ro", "rr"]), conditions),
+    keep=st.none() | st.tuples(st.sampled_from(["kh", "kl", "dh", "dl"]), st.integers(0, 5)),
+    counting=st.none() | conditions,
+)
+def test_any_pool_agrees_with_brute_force(count, sides, reroll, keep, counting):
+    def meets(face, condition):
+        return COMPARISONS[condition[0]](face, condition[1])
+
+    def total(*faces):
+        if keep:
+            ranked = sorted(faces, reverse=keep[0][1] == "h")
+            faces = ranked[: keep[1]] if keep[0][0] == "k" else ranked[keep[1] :]
+        return sum(meets(face, counting) if counting else face for face in faces)
+
+    def spelt(part):
+        return "".join(map(spelt, part)) if isinstance(part, tuple) else "" if part is None else str(part)
+
+    text, die = f"{count}d{sides}{spelt((reroll, keep, counting))}", range(1, sides + 1)
+    if reroll and reroll[0] == "ro":
+        die = counted(lambda first, second: second if meets(first, reroll[1]) else first, die, die)
+    elif reroll:
+        die = [face for face in die if not meets(face, reroll[1])]
+    if die:
+        assert_rolls(text, counted(total, *[die] * count))
+    else:
+        with pytest.raises(InputError, match="never end"):
+            Dice(text)
+
+
+def exploding(faces, again, score=int, depth=26):
+    totals, going = Counter(), {0: 1.0}
+    for _ in range(depth):
+        rolled, going = going, Counter()
+        for (so_far, chance), face in product(rolled.items(), faces):
+            (going if again(face) else totals)[so_far + score(face)] += chance / len(faces)
+    return dict(totals)
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "dice"),
+    [
+        ("d6!", int, [exploding(D6, lambda face: face == 6)]),
+        ("d6!1", int, [exploding(D6, lambda face: face == 1)]),
+        ("d100!>=96", int, [exploding(range(1, 101), lambda face: face >= 96, depth=14)]),
+        ("d6rr1!", int, [exploding(range(2, 7), lambda face: face == 6)]),
+        ("2d6!", operator.add, [exploding(D6, lambda face: face == 6)] * 2),
+        ("2d6!kh1", max, [exploding(D6, lambda face: face == 6)] * 2),
+        ("2d10!10>=8", operator.add, [exploding(range(1, 11), lambda face: face == 10, lambda face: face >= 8)] * 2),
+    ],
+)
+def test_exploding_dice_lose_only_a_negligible_tail(text, total, dice):
+    ours, theirs = chances(text), counted(total, *dice)
+    assert ours.keys() <= theirs.keys()
+    for value, chance in theirs.items():
+        assert ours.get(value, 0) == pytest.approx(chance, rel=1e-12, abs=3e-18)
+
+
+def test_large_dice_are_exact_into_their_tails():
+    assert Dice("d1000000").uniform
+    assert Dice("100d100").mean == pytest.approx(5050, rel=1e-12)
+    assert chances("600d3")[601] == pytest.approx(600 / 3**600, rel=1e-10, abs=0)
+    all_twenties = sum(comb(100, n) * Fraction(19 ** (100 - n), 20**100) for n in range(50, 101))
+    assert chances("100d20kh50")[1000] == pytest.approx(float(all_twenties), rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "99999999d99999999",
+        "d1000001",
+        "1-99999999",
+        "10001d2",
+        "2000d100",
+        "900d100kh500",
+        "d1000!>=2",
+        "d1000000+d1000000",
+        "d10000xd10000",
+        "d6x999999999999999",
+        "9" * 30,
+        "d6+" * 100 + "1",
+    ],
+)
+def test_dice_past_the_limits_are_refused(text):
+    with pytest.raises(LimitError, match="too l"):
+        Dice(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("d0", "at least one side"),
+        ("d1!", "never end"),
+        ("d6!>=1", "never end"),
+        ("d6rr<=6", "never end"),
+        ("2d6+", "stops short"),
+        ("(d6", "stops short"),
+        ("2d6 3", "space between"),
+        ("d6/2", "// 2"),
+        ("5-2", "2-5"),
+        ("2-5+d6", "range or a subtraction"),
+        ("4d6kh3kl1", "only once"),
+        ("d6 damage", "not dice notation"),
+        (2.5, "whole number"),
+        (True, "whole number"),
+        ([6], "whole number"),
+    ],
+)
+def test_bad_dice_say_what_is_wrong(text, message):
+    with pytest.raises(InputError, match=message):
+        as_dice(text)
+
+
+PIECES = [
+    "d",
+    "D",
+    "1",
+    "2",
+    "6",
+    "0",
+    "%",
+    "F",
+    "+",
+    "-",
+    "x",
+    "(",
+    ")",
+    "!",
+    ">=",
+    "<",
+    "=",
+    "kh",
+    "dl",
+    "ro",
+    "rr",
+    " ",
+]
+
+
+@seeded
+@given(st.lists(st.sampled_from([*PIECES, "d6", "3d4", "²", "٣"]), max_size=7).map("".join) | st.text(max_size=6))
+def test_any_text_is_sound_dice_or_an_input_error(text):
+    with suppress(InputError):
+        dice = Dice(text)
+        assert dice.values.dtype == np.int64
+        assert (np.diff(dice.values) > 0).all()
+        assert (dice.chances > 0).all()
+        assert dice.chances.sum() == pytest.approx(1)
+        assert chances(str(dice)) == chances(text)
+
+
+def test_dice_are_values():
+    dice = Dice("2D6 + 1")
+    assert (str(dice), dice.low, dice.high, dice.uniform) == ("2d6+1", 3, 13, False)
+    assert {dice: 1}[pickle.loads(pickle.dumps(dice))] == 1
+    assert dice == as_dice("2d6+1") != Dice("2d6")
+    assert as_dice(np.int64(3)) == Dice("3")
+    assert [Dice(text).uniform for text in ("d6-3", "d6rr1", "d6x10", "d6ro1")] == [True, True, False, False]
+    assert [Dice("d6x10").can_roll(total) for total in (0, 10, 15, 60, 70)] == [False, True, False, True, False]
+    with pytest.raises(AttributeError):
+        dice.low = 0
+    with pytest.raises(ValueError, match="read-only"):
+        dice.chances[0] = 1
