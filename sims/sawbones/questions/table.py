@@ -28,6 +28,7 @@ ROWS = 20
 MOST_ROWS = 1000
 MOST_FACES = 10_000
 UNFINISHED = "Never ends"
+_INTEREST_OF_THE_DEAD = 0.35  # the day of a recovery matters more at the table than the day of a death
 _WORST_FIRST = {"major": -2, "minor": -1, False: -1}
 
 
@@ -171,7 +172,9 @@ class _Layout:
         self.amounts = [name for name in ("days", *own) if name in fields and _is_amount(fields[name].values)]
         self.kinds = [name for name in own if name not in self.amounts]
         # What else became of the dead matters only if nobody lives, or if the user asked for it.
-        self.shown_for_the_dead = ["days"] if alive.any() and result.kept is None else ["days", *own]
+        self.shown_for_the_dead = [] if alive.any() and result.kept is None else [*own]
+        if "days" in fields and (~alive & where(fields["days"], bool)).any():
+            self.shown_for_the_dead.append("days")
         self.wording = Wording(divider, self.amounts, result.scenario.procedure.success, mortal=not alive.all())
 
     def divide(self, parts: list[Part]) -> list[Part]:
@@ -183,7 +186,8 @@ class _Layout:
             if _count(finer) <= room or (name == self.kinds[0] and _count(parts) <= 2):
                 parts = finer
         amounts = [self._shown(part, self.amounts) if part.faces else [] for part in parts]
-        return self.divider.in_bands(parts, amounts, self.rows + len(parts) - _count(parts))
+        interest = [1 if self.wording.is_alive(part) else _INTEREST_OF_THE_DEAD for part in parts]
+        return self.divider.in_bands(parts, amounts, interest, self.rows + len(parts) - _count(parts))
 
     def outcome(self, part: Part) -> str:
         return self.wording.outcome(part, self._shown(part, [*self.fates, *self.kinds, *self.amounts]))

@@ -192,17 +192,18 @@ def _nobody_lost(results: Mapping[str, Result], runs: Iterable[Settings]) -> lis
             due = 1 if result.exact else settings.patients
             if not abs(total - due) < 1e-9:
                 detail = f"its outcomes add up to {total:,}, not {due:,}"
-                checks.append(Check(settings.engine, "itself", "total", result.patients, 1, None, False, detail))
+                checks.append(Check(settings.engine, "itself", "total weight", result.patients, 1, None, False, detail))
     return checks
 
 
 def _same_distribution(results: Mapping[str, Result]) -> list[Check]:
     exact = results.get("exact")
+    cut = exact.cut if exact else None
     pairs = [("cohort", "exact"), ("scalar", "exact")] if exact else [("scalar", "cohort")]
     findings = [
         (engine, against, finding)
         for engine, against in pairs
-        for finding in Comparison(align(results[engine].tally, results[against].tally), exact and exact.cut).findings()
+        for finding in Comparison(align(results[engine].tally, results[against].tally), cut).findings()
     ]
     tests = sum(len(finding.p_values) for *_, finding in findings)
     checks = []

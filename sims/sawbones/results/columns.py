@@ -28,6 +28,14 @@ def where(field: Field, holds: Callable[[Any], object]) -> NDArray[np.bool_]:
     return np.array([*(bool(holds(value)) for value in field.values), False])[field.codes]
 
 
+def picked(field: Field, chosen: NDArray[np.bool_]) -> Field:
+    """The field of the chosen outcomes, with only the values that they have."""
+    codes, used = field.codes[chosen], np.zeros(len(field.values) + 1, bool)
+    used[codes] = True
+    renumbered = np.append(np.cumsum(used[:-1]) - 1, -1)
+    return Field(renumbered[codes], tuple(field.values[code] for code in np.flatnonzero(used[:-1])))
+
+
 def totals(codes: Codes, weights: NDArray[Any], size: int) -> NDArray[np.float64]:
     """The weight of each code. Counts stay whole, since a run has fewer than 2**53 patients."""
     return np.bincount(codes + 1, weights, minlength=size + 1)[1:].astype(np.float64)

@@ -99,6 +99,15 @@ class Distribution(Showable, Mapping[Any, Estimate]):
         return self._everyone.chance(float(self._weight_array[self._numbers <= limit].sum()), self._everyone.finished)
 
     @property
+    def extent(self) -> str:
+        """Its values in a few words, to follow its name."""
+        if not self:
+            return "is missing for all"
+        if len(self) > 3 and self.is_numeric:
+            return f"runs from {min(self)} to {max(self)}"
+        return "is " + " or ".join([*map(repr, list(self)[:8]), *["..."] * (len(self) > 8)])
+
+    @property
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 

@@ -4,12 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from sawbones.engine.job import Engine, Field, Tally
 from sawbones.language import Origin
 from sawbones.language.errors import InputError, Place
-from sawbones.results.columns import constant, in_order, totals, where
+from sawbones.results.columns import constant, in_order, picked, totals, where
 from sawbones.results.distribution import Distribution
 from sawbones.results.estimate import Estimate
 from sawbones.results.expressions import Expression
@@ -167,7 +165,7 @@ class Result(Showable):
         chosen = where(self.evaluate(condition), bool)
         if not chosen.any():
             raise InputError(self._nobody_meets(condition))
-        fields = {name: _only_used(field.codes[chosen], field.values) for name, field in self.tally.fields.items()}
+        fields = {name: picked(field, chosen) for name, field in self.tally.fields.items()}
         tally = replace(self.tally, fields=fields, weights=self.tally.weights[chosen], unfinished={}, cut=0.0)
         conditions = (*self.conditions, condition)
         return replace(self, tally=tally, conditions=conditions, picked_from=self.picked_from or self)
@@ -285,24 +283,9 @@ class Result(Showable):
         )
 
     def _nobody_meets(self, condition: str) -> str:
-        seen = [f"{name} {_span(self[name])}" for name in Expression(condition).names]
+        seen = [f"{name} {self[name].extent}" for name in Expression(condition).names]
         there = f" Here {'; '.join(seen)}." if seen else ""
         if self.exact:
             return f'Nobody meets "{condition}".{there}'
         advice = "If it is only rare, use more patients or the exact engine."
         return f'Nobody meets "{condition}" among these {self.patients:,} patients.{there} {advice}'
-
-
-def _only_used(codes: Any, values: tuple[Any, ...]) -> Field:
-    used = np.zeros(len(values) + 1, bool)
-    used[codes] = True
-    renumbered = np.append(np.cumsum(used[:-1]) - 1, -1)
-    return Field(renumbered[codes], tuple(values[code] for code in np.flatnonzero(used[:-1])))
-
-
-def _span(distribution: Distribution) -> str:
-    if not distribution:
-        return "is missing for all"
-    if len(distribution) > 3 and distribution.is_numeric:
-        return f"runs from {min(distribution)} to {max(distribution)}"
-    return "is " + " or ".join([*map(repr, list(distribution)[:8]), *["..."] * (len(distribution) > 8)])

@@ -92,7 +92,7 @@ def read_count(count: float | str, what: str = "patients") -> int:
         if found and found[2] in _SUFFIXES and not re.fullmatch(r"\d+\.\d{3}", found[0]):  # 10.000 has two readings
             number = round(float(re.sub(r"[,_\s]", "", found[1])) * _SUFFIXES[found[2]], 6)
     elif isinstance(count, int | float | np.integer) and not isinstance(count, bool):
-        number = count  # type: ignore[assignment]
+        number = count
     if not (1 <= number < math.inf and number % 1 == 0):
         raise InputError(f"{what} must be a whole number from 1 up, such as 50000, 10M or 1e7, not {count!r}.")
     return int(number)

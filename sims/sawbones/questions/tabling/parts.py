@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sawbones.engine.job import Field
-from sawbones.results.columns import Codes, totals
+from sawbones.results.columns import Codes
 
 _ROUNDING = 1e-9
 _NARROWEST_BAND = 0.9  # in faces; under 1, so that noise does not merge the faces of a plain d20
@@ -24,6 +25,8 @@ class Part:
     faces: int = 0
     banded: str = ""
     """The field of which it holds one stretch."""
+    topmost: bool = False
+    """Whether no stretch lies above that one."""
     lumped: tuple[str, ...] = ()
     """The fields of which it holds the values that were too rare or too many to list."""
 
@@ -43,15 +46,26 @@ def share_out(faces: int, parts: Sequence[Part]) -> list[Part]:
 class Divider:
     def __init__(self, fields: Mapping[str, Field], dues: NDArray[np.float64]) -> None:
         self.fields, self.dues = fields, dues
+        self.spread = cache(self._spread)
+        self.values = cache(self._values)
 
-    def spread(self, part: Part, name: str) -> NDArray[np.float64]:
+    def _values(self, part: Part, name: str) -> list[Any]:
+        """The values of a field that occur in this part, with None if some lack it."""
+        if name not in self.fields:
+            return []
+        values = (*self.fields[name].values, None)
+        return [values[code] for code in self.spread(part, name).nonzero()[0].tolist()]
+
+    def _spread(self, part: Part, name: str) -> NDArray[np.float64]:
         """The due of each value of a field in this part. The last entry is for those who lack the field."""
         field = self.fields[name]
         size = len(field.values) + 1
-        return totals(field.codes[part.outcomes] % size, self.dues[part.outcomes], size)
+        return np.asarray(np.bincount(field.codes[part.outcomes] % size, self.dues[part.outcomes], size), np.float64)
 
     def by_value(self, part: Part, name: str, most: int, rank: Callable[[Any], int]) -> list[Part]:
         """A part for each value, by rank and then the commonest first. Many rare values share one part."""
+        if len(self.values(part, name)) == 1:
+            return [part]
         values, spread = (*self.fields[name].values, None), self.spread(part, name)
         present = np.flatnonzero(spread)
         commonest = present[np.argsort(-spread[present].round(9), kind="stable")]
@@ -68,14 +82,24 @@ class Divider:
             parts.append(replace(part, outcomes=rest, due=float(self.dues[rest].sum()), lumped=(*part.lumped, name)))
         return share_out(part.faces, parts)
 
-    def in_bands(self, parts: Sequence[Part], names: Sequence[Sequence[str]], rows: int) -> list[Part]:
-        """Cut each part into stretches of the first of its fields that varies, always halving the widest stretch."""
+    def in_bands(
+        self, parts: Sequence[Part], names: Sequence[Sequence[str]], interest: Sequence[float], rows: int
+    ) -> list[Part]:
+        """Cut each part into stretches of the first of its fields that varies.
+
+        The stretch to halve next is the one whose faces, times its part's interest, are the most.
+        """
         cuts = []
         for part, candidates in zip(parts, names, strict=True):
             spreads = ((name, self.spread(part, name)) for name in candidates)
             cuts.append(next((_Cuts(*each) for each in spreads if np.count_nonzero(each[1][:-1]) > 1), None))
         for _ in range(rows - len(parts)):
-            offers = [(due, index, place) for index, each in enumerate(cuts) if each for due, place in each.offers]
+            offers = [
+                (due * interest[index], index, place)
+                for index, each in enumerate(cuts)
+                if each
+                for due, place in each.offers
+            ]
             if not offers:
                 break
             _, index, place = max(offers)
@@ -88,7 +112,7 @@ class Divider:
         codes = self.fields[cuts.name].codes[part.outcomes] % cuts.edges[-1]
         bands = [part.outcomes[(low <= codes) & (codes < high)] for low, high in cuts.stretches]
         parts = [replace(part, outcomes=band, due=float(self.dues[band].sum()), banded=cuts.name) for band in bands]
-        return share_out(part.faces, parts)
+        return share_out(part.faces, [*parts[:-1], replace(parts[-1], topmost=True)])
 
 
 class _Cuts:

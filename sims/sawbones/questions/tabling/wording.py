@@ -30,7 +30,7 @@ class Wording:
         else:
             fate = "Survives, without success" if self.mortal else "Failure"
         text = ": ".join(filter(None, [fate, details])) or "Survives"
-        return text[0].upper() + text[1:] if fate or names[0] in ("infection", "days") else text
+        return text[0].upper() + text[1:] if "infection" in names or "days" in names else text
 
     def _detail(self, part: Part, name: str) -> str:
         if name in ("success", "recovered"):
@@ -44,18 +44,22 @@ class Wording:
             day = f"about {day.replace('about ', '')}" if amount.startswith("about") else f"on {day}"
             if not self.is_alive(part):
                 return day
-            return f"recovered {day}" if self._only(part, "recovered") else f"not recovered {day}"
+            if self._only(part, "recovered"):
+                return f"recovered {day}"
+            return "not recovered" if amount == "0" else f"not recovered {day}"
         if name in part.lumped:
             return f"some other {name}"
         value = self._only(part, name)
         if name == "infection" and isinstance(value, str):
             return f"{'no' if value == 'none' else value} infection"
+        if value is False and name != "infection" and "days" in self.divider.fields:
+            return ""  # such a row is long enough without all that did not happen
         if isinstance(value, bool):
             return f"{'' if value else 'not '}{name.replace('_', ' ')}"
         return "" if value in (None, "") else f"{name} {value}"
 
     def _causes(self, part: Part) -> str:
-        causes = [str(cause) for cause in self._values(part, "cause") if cause]
+        causes = [str(cause) for cause in self.divider.values(part, "cause") if cause]
         return " or ".join(causes) if len(causes) <= 3 else "some other cause"
 
     def _amount(self, part: Part, name: str) -> str:
@@ -71,21 +75,15 @@ class Wording:
         if name != part.banded:
             return f"about {_number(typical)}"
         usually = f" (typically {_number(typical)})"
-        if values[int(np.searchsorted(shares, 1 - _THIN_TAIL))] - low < (high - low) * 0.75:
+        if part.topmost and values[int(np.searchsorted(shares, 1 - _THIN_TAIL))] - low < (high - low) * 0.75:
             return f"{_number(low)} or more{usually}"
         return f"{_number(low)}{' to ' if low < 0 else '–'}{_number(high)}{usually * (high - low > 5)}"
 
-    def _values(self, part: Part, name: str) -> list[Any]:
-        if name not in self.divider.fields:
-            return []
-        values = (*self.divider.fields[name].values, None)
-        return [values[code] for code in np.flatnonzero(self.divider.spread(part, name)).tolist()]
-
     def _only(self, part: Part, name: str) -> Any:
         """The value that the whole part has, or None."""
-        values = self._values(part, name)
+        values = self.divider.values(part, name)
         return values[0] if len(values) == 1 else None
 
 
 def _number(value: float) -> str:
-    return f"{value:.4g}" if isinstance(value, float) and abs(value) < 1000 else f"{round(value, 0):.0f}"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)

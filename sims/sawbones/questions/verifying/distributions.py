@@ -73,7 +73,7 @@ class Comparison:
 
     def _test(self, ours: Weights, theirs: Weights) -> tuple[list[float], int, int]:
         """The p-values, the number of cells in the finest pooling, and the entry that is furthest out."""
-        pooled = {}
+        pooled: dict[int, float] = {}
         for most in MOST_CELLS:
             p_value, cells = self._pooled_test(ours, theirs, most)
             pooled.setdefault(cells, p_value)

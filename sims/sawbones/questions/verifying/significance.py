@@ -41,11 +41,11 @@ def chi_squared_tail(statistic: float, freedom: int) -> float:
 
 
 def binomial_tail(hits: Numbers, trials: Numbers | float, least: Numbers | float, most: Numbers | float) -> Numbers:
-    """Chernoff's bound on so extreme a count, if its chance is from `least` to `most`. It holds however few the hits."""
+    """Chernoff's bound on so extreme a count, for a chance from `least` to `most`. It holds for few hits too."""
     chance = np.clip(np.clip(hits / np.maximum(trials, 1), least, most), 1e-300, 1 - 1e-16)
     trials = np.maximum(trials, 1e-8)
     exponent = _deviance(hits, trials * chance) + _deviance(trials - hits, trials * (1 - chance))
-    return np.minimum(1.0, 2 * np.exp(-exponent))
+    return np.asarray(np.minimum(1.0, 2 * np.exp(-exponent)))
 
 
 def _deviance(observed: Numbers, expected: Numbers) -> Numbers:

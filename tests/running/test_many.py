@@ -1,0 +1,71 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pytest import approx
+
+import sawbones as sb
+from sawbones.running import batches
+from sawbones.running.many import simulate_many
+from small_rules import fragile, two_dice, ward
+
+MIXED = [sb.Scenario(two_dice, bonus=bonus) for bonus in range(3)] + [sb.Scenario(ward), sb.Scenario(two_dice, sides=4)]
+
+
+def figures(**options):
+    return [result.to_dict() for result in simulate_many(MIXED, seed=1, **options)]
+
+
+@pytest.mark.parametrize("engine", ["cohort", "exact"])
+def test_the_figures_are_the_same_with_any_workers(engine):
+    alone = figures(engine=engine)
+    assert figures(engine=engine, jobs=2) == alone
+    with ThreadPoolExecutor(3) as threads:
+        assert figures(engine=engine, executor=threads) == alone
+
+
+def test_each_scenario_has_its_own_stream_which_its_seed_repeats():
+    one, other = simulate_many([ward, ward], seed=1)
+    assert one.survival != other.survival
+    assert sb.simulate(ward, seed=other.seed).frame.equals(other.frame)
+
+
+def test_exact_scenarios_that_share_a_pass_equal_separate_runs():
+    scenarios = [*MIXED, MIXED[0], sb.Scenario(two_dice, bonus="d4"), sb.Scenario(two_dice, bonus="d4", sides=3)]
+    assert list(batches.solvable_together(scenarios)) == [[0, 1, 2, 4, 5], [3], [6, 7]]
+    for scenario, result in zip(scenarios, simulate_many(scenarios, engine="exact"), strict=True):
+        alone = sb.simulate(scenario, engine="exact").frame
+        assert result.scenario is scenario
+        assert result.frame.drop(columns="probability").equals(alone.drop(columns="probability"))
+        assert list(result.frame.probability) == approx(list(alone.probability))
+
+
+@pytest.mark.parametrize("options", [{"engine": "exact"}, {"engine": "cohort"}, {"engine": "cohort", "jobs": 2}])
+def test_a_scenario_that_fails_can_come_back_as_its_error(options):
+    scenarios = [sb.Scenario(fragile, divisor=divisor) for divisor in (1, 0, 2, 3)]
+    answers = simulate_many(scenarios, keep_errors=True, seed=1, **options)
+    assert [type(answer) for answer in answers] == [sb.Result, sb.RuleError, sb.Result, sb.Result]
+    assert "// divisor" in str(answers[1])
+    assert max(answers[3]["share"]) == 2
+    with pytest.raises(sb.RuleError):
+        simulate_many(scenarios, seed=1, **options)
+
+
+def test_a_batch_past_a_limit_is_halved(monkeypatch):
+    solve_together, sizes = batches.solve_together, []
+
+    def with_little_room(job, cases):
+        sizes.append(len(cases))
+        if len(cases) > 2:
+            raise sb.LimitError("too many states")
+        return solve_together(job, cases)
+
+    monkeypatch.setattr(batches, "solve_together", with_little_room)
+    results = simulate_many([sb.Scenario(two_dice, bonus=bonus) for bonus in range(4)], engine="exact")
+    assert [result.metric("total") for result in results] == approx([7, 8, 9, 10])
+    assert sizes == [4, 2, 2]
+
+
+def test_progress_rises_to_one():
+    shares = []
+    simulate_many(MIXED, seed=1, progress=shares.append)
+    assert shares == sorted(shares) and 0 <= shares[0] < shares[-1] == 1
