@@ -1,9 +1,9 @@
 """The Rolemaster rules: patients followed by hand, and options against figures derived here."""
 
 import pytest
-from rules.figures import close, exact, the_only_outcome
 
 import sawbones as sb
+from rules.figures import close, exact, the_only_outcome
 from sawbones.rules.rolemaster.recovery import base_days_times
 
 AVERAGE = {"recovery": 50}

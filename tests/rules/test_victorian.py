@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 import pytest
-from rules.figures import close, exact, the_only_outcome
 
 import sawbones as sb
+from rules.figures import close, exact, the_only_outcome
 
 AMPUTATION, RECOVERY, ANESTHETIC = "victorian.amputation", "victorian.recovery", "victorian.anesthetic"
 EXAMPLE = {
