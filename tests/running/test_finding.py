@@ -180,3 +180,16 @@ def test_a_rule_made_in_a_function_reaches_a_worker_with_its_own_types():
         return sb.Outcome(bonus=sb.roll("d6") if blade is Blade.KNIFE else 0)
 
     assert mean_bonus_in_a_fresh_process(pickle.dumps(sb.Scenario(local, blade="knife"))) == pytest.approx(3.5)
+
+
+def test_a_rule_from_a_notebook_cell_reaches_a_worker():
+    cell = "from __future__ import annotations\n" + RULE.format(imports="def step(): return roll('d4')", bonus="step()")
+    script = f"""
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell()
+shell.run_cell({cell!r}, store_history=False)
+import pickle, sawbones
+open("cell.pickle", "wb").write(pickle.dumps(sawbones.Scenario(shell.user_ns["mine"])))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, env={**os.environ, "IPYTHONDIR": "ipython"})
+    assert mean_bonus_in_a_fresh_process(Path("cell.pickle").read_bytes()) == pytest.approx(2.5)

@@ -11,9 +11,7 @@ from sawbones.language.errors import InputError, did_you_mean
 from sawbones.language.hints import hint_of, is_record, member_names
 from sawbones.language.parameters import Group, Parameter
 from sawbones.language.procedure import Procedure
-from sawbones.running.mistakes import rule_error
 from sawbones.running.readers import READERS
-from sawbones.running.table_values import convert_part
 from sawbones.running.values import convert_value, key_of, population_dice
 
 _EVERY_COMBINATION_UP_TO = 5_000
@@ -44,6 +42,8 @@ def convert(parameter: Parameter, value: Any, current: object = None) -> Any:
         return population_dice(name, hint, value) or convert_value(name, hint, value)
     if isinstance(value, os.PathLike) or (isinstance(value, str) and value.lower().endswith((".csv", ".tsv", ".txt"))):
         return READERS[".csv"](value, parameter)
+    from sawbones.running.table_values import convert_part  # most commands set no table, and start sooner
+
     return convert_part(name, hint, value, parameter.default if current is None else current)
 
 
@@ -71,6 +71,8 @@ def check_together(procedure: Procedure, values: Mapping[str, Any], population: 
             drawn = " and ".join(f"{name}={population[name]} can roll {roll}" for name, roll in patient.items())
             raise InputError(f"{drawn}, and then: {error}") from None
         except Exception as error:
+            from sawbones.running.mistakes import rule_error  # only errors pay for the import
+
             raise rule_error(error) from None
 
 

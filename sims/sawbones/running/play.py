@@ -3,15 +3,18 @@
 import contextlib
 import dataclasses
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sawbones.engine.job import HORIZON, Job
-from sawbones.engine.scalar import play_one
+from sawbones.engine.scalar import Ward, play_one
 from sawbones.engine.streams import PatientDice
+from sawbones.engine.tally import plain_value
 from sawbones.language.dice import Dice
 from sawbones.language.errors import InputError, LimitError, Place, RuleError, SawbonesError
+from sawbones.language.rolling import Roller
 from sawbones.results.expressions import Expression
 from sawbones.results.fields import fields_of, no_such_field
 from sawbones.results.plain import plain
@@ -20,7 +23,8 @@ from sawbones.running.rolled import whole_numbers
 from sawbones.running.scenario import Scenario, as_scenario
 from sawbones.running.settings import read_count, read_seed
 from sawbones.running.simulate import simulate
-from sawbones.running.watching import Change, Enough, Need, Seen, Watcher
+from sawbones.running.watched import Change, Need, Seen
+from sawbones.running.watching import Enough, Watcher
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,6 +93,9 @@ class Story(Showable):
             "unused_dice": list(self.unused),
         }
 
+    def __repr__(self) -> str:
+        return str(self)
+
 
 def play(
     scenario: Any,
@@ -109,27 +116,25 @@ def play(
     job = dataclasses.replace(scenario.job(horizon=read_count(horizon, "horizon")), rolled={})
     patient = 0 if where is None else _search(scenario, job, seed, totals, Expression(where))
     table = _Table(scenario, seed, patient, totals)
-    ending = table.play(job)
-    outcome = {} if isinstance(ending, Place) else {name: value for name, value in ending.items() if value is not None}
+    ending = table.play(partial(play_one, job))
+    outcome = {} if isinstance(ending, Place) else ending
     unfinished = ending if isinstance(ending, Place) else None
-    return Story(
-        scenario, seed, patient, where, _watched(job, seed, table.rolls), outcome, unfinished, (*table.waiting,)
-    )
+    return Story(scenario, seed, patient, where, _watched(job, table.rolls), outcome, unfinished, (*table.waiting,))
 
 
 class _Table:
     """A Roller that takes the rolls already made, rolls the rest, and writes each down."""
 
     def __init__(self, scenario: Scenario, seed: int, patient: int, totals: tuple[int, ...]) -> None:
-        self.seed, self.own = seed, PatientDice(seed, patient)
+        self.own = PatientDice(seed, patient)
         self.waiting = iter(totals)
         self.by_label = {label: iter(rolls) for label, rolls in scenario.rolled.items()}
         self.rolls: list[Roll] = []
         self.mistake: InputError | None = None
 
-    def play(self, job: Job) -> Mapping[str, object] | Place:
+    def play(self, treat: Callable[[Roller], dict[str, Any] | Place]) -> dict[str, Any] | Place:
         try:
-            return play_one(job, self, seed=self.seed)
+            return treat(self)
         except SawbonesError as error:
             raise self.mistake or error from None  # an impossible total is no fault of the rule's line
 
@@ -147,17 +152,17 @@ class _Table:
         return self.rolls[-1].total
 
 
-def _watched(job: Job, seed: int, rolls: list[Roll]) -> tuple[Roll, ...]:
-    watcher = Watcher([roll.total for roll in rolls[:MOST_WATCHED]])
+def _watched(job: Job, rolls: list[Roll]) -> tuple[Roll, ...]:
+    ward = Ward(job, printing=True)
+    watcher = Watcher([roll.total for roll in rolls[:MOST_WATCHED]], ward.fields)
     # A rule that asks for a roll's exact type can fail when watched. Its story then has less detail.
     with _quiet(), contextlib.suppress(Enough, RuleError), watcher.watching():
-        play_one(job, watcher, seed=seed)
+        ward.treat(watcher)
     return (*map(_told, rolls, watcher.seen), *rolls[len(watcher.seen) :])
 
 
 def _told(roll: Roll, seen: Seen) -> Roll:
-    changes = tuple(change for change in seen.changes.values() if change.before != change.after)
-    return roll._replace(needs=tuple(dict.fromkeys(seen.needs)), changes=changes, place=seen.place)
+    return roll._replace(needs=tuple(dict.fromkeys(seen.needs)), changes=tuple(seen.changes), place=seen.place)
 
 
 def _search(scenario: Scenario, job: Job, seed: int, totals: tuple[int, ...], wanted: Expression) -> int:
@@ -166,16 +171,17 @@ def _search(scenario: Scenario, job: Job, seed: int, totals: tuple[int, ...], wa
     for name in wanted.names:
         if name not in fields:
             raise no_such_field(name, scenario.procedure, fields)
+    ward = Ward(job, printing=True)
     patient = work = 0
     verdicts: dict[tuple[object, ...], bool] = {}
     while work < MOST_ROLLS_SEARCHED:
         table = _Table(scenario, seed, patient, totals)
         with _quiet():
-            ending = table.play(job)
+            ending = table.play(ward.treat)
         if not isinstance(ending, Place):
-            key = tuple(ending.get(name) for name in wanted.names)
+            key = tuple(plain_value(name, ending[name]) for name in wanted.names)
             if key not in verdicts:
-                verdicts[key] = wanted.holds(ending)
+                verdicts[key] = wanted.holds(dict(zip(wanted.names, key, strict=True)))
             if verdicts[key]:
                 return patient
         if all(roll.given or roll.dice.low == roll.dice.high for roll in table.rolls):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from sawbones.engine.run import outline
 from sawbones.language.errors import InputError, did_you_mean
 from sawbones.language.procedure import Procedure
 from sawbones.running.values import key_of, number_in, refusal
@@ -22,11 +23,7 @@ def whole_numbers(name: str, rolls: object) -> tuple[int, ...]:
 
 
 def checked_rolls(procedure: Procedure, rolled: Mapping[str, object]) -> dict[str, tuple[int, ...]]:
-    if not rolled:
-        return {}
-    from sawbones.engine.run import outline
-
-    labels = outline(procedure).labels
+    labels = outline(procedure).labels if rolled else ()
     known = {key_of(label): label for label in labels}
     checked: dict[str, tuple[int, ...]] = {}
     for written, rolls in rolled.items():

@@ -16,7 +16,6 @@ from sawbones.language.procedure import Procedure
 from sawbones.running.arguments import check_together, converted
 from sawbones.running.finding import Found, describe, locate
 from sawbones.running.readers import READERS
-from sawbones.running.rolled import checked_rolls
 
 if TYPE_CHECKING:
     from sawbones.running.shipping import Parcel
@@ -63,6 +62,8 @@ class Scenario:
 
     def with_rolled(self, rolled: Mapping[str, int | Iterable[int]]) -> "Scenario":
         """The same scenario from the middle: `{"removal": 4}` fixes the first rolls that carry each label."""
+        from sawbones.running.rolled import checked_rolls  # it needs the engine, which `sawbones --help` does not
+
         return _assembled(self._found, self.given, {**self.rolled, **checked_rolls(self.procedure, rolled)})
 
     def job(self, *, fields: Iterable[str] | None = None, horizon: int = HORIZON, trace_branches: bool = False) -> Job:

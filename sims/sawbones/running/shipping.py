@@ -2,6 +2,7 @@
 
 import io
 import linecache
+import marshal
 import pickle
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
@@ -46,7 +47,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: object) -> Any:
         if isinstance(thing, CodeType):
             self.files.add(thing.co_filename)
-        elif isinstance(thing, Procedure | FunctionType | type | ModuleType):
+            return marshal.loads, (marshal.dumps(thing),)  # cloudpickle would drop the file's name
+        if isinstance(thing, Procedure | FunctionType | type | ModuleType):
             house = house_of(thing.__name__ if isinstance(thing, ModuleType) else thing.__module__)
             if house:
                 self.houses.add(house)

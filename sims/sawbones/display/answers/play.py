@@ -7,7 +7,7 @@ from sawbones.display import words
 from sawbones.display.description import Block, Code, Description, Facts, Table
 from sawbones.running.play import Roll, Story
 from sawbones.running.values import spelt
-from sawbones.running.watching import SIGNS, Change, Need
+from sawbones.running.watched import SIGNS, Change, Need
 
 FIRST_SHOWN, LAST_SHOWN = 200, 10
 UNREMARKABLE = 0.051
@@ -58,7 +58,9 @@ def _telling(roll: Roll) -> list[Need]:
     for need in roll.needs:
         alike = SIGNS[need.sign](roll.dice.values, need.target) == need.met
         by_split[alike.tobytes()] = need, float(roll.dice.chances[~alike].sum())
-    return [need for need, otherwise in by_split.values() if otherwise > UNREMARKABLE] or list(roll.needs[-1:])
+    telling = [need for need, otherwise in by_split.values() if otherwise > UNREMARKABLE]
+    foregone = [need for need, otherwise in by_split.values() if otherwise == 0 or len(by_split) == 1]
+    return telling or foregone
 
 
 def _changed(change: Change) -> str:
