@@ -66,4 +66,6 @@ class Outline:
 
     fields: tuple[str, ...]
     labels: tuple[str, ...]
-    """The labels of its rolls, as far as they are written out."""
+    """The labels of its rolls. "{}" stands for a part that is worked out as the rule runs."""
+    deaths: bool
+    """Whether anything in it can end a patient."""

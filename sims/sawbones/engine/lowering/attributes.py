@@ -1,0 +1,175 @@
+"""Attributes and methods."""
+
+from collections.abc import Callable
+from functools import partial
+from types import ModuleType
+from typing import Any, NoReturn
+
+from sawbones.engine import primitives
+from sawbones.engine.lowering import calls, containers, heap, purity
+from sawbones.engine.lowering.builder import Builder
+from sawbones.engine.lowering.slots import for_each_option, gather, split
+from sawbones.engine.lowering.values import BoundMethod, Either, Keywords, Mutable, Record, Value
+from sawbones.engine.program import Const, Expr
+from sawbones.engine.source import is_authored
+from sawbones.language.errors import did_you_mean
+from sawbones.language.outcome import Outcome, cause_of, has_recovered, has_survived
+
+_MISSING = object()
+
+
+def _find_member(cls: type, name: str) -> Any:
+    return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), _MISSING)
+
+
+def class_member(builder: Builder, cls: type, name: str) -> Any:
+    return builder.known.watch.read((id(cls), name, "member"), partial(_find_member, cls, name))
+
+
+def _is_authored_member(member: Any) -> bool:
+    return any(is_authored(getattr(member, part, member)) for part in ("fget", "__func__", "func", "__wrapped__"))
+
+
+def _bind(builder: Builder, receiver: Value, cls: type, name: str) -> Value:
+    """What a member of the class is when reached through an instance."""
+    member = class_member(builder, cls, name)
+    if isinstance(member, staticmethod):
+        return Const(member.__func__)
+    if isinstance(member, classmethod):
+        return Record(BoundMethod, {"function": Const(member.__func__), "receiver": Const(cls)})
+    if hasattr(member, "fget"):
+        return calls.call(builder, Const(member.fget), [receiver], {})
+    if hasattr(member, "attrname"):
+        builder.refuse(f"{cls.__name__}.{name} is a cached_property", "Use @property.")
+    return Record(BoundMethod, {"function": Const(member), "receiver": receiver})
+
+
+def _by_class(builder: Builder, value: Expr, name: str, step: Callable[[type | None], Value]) -> Value:
+    """Lowers a step for each of the author's classes that has code under this name, and for none of them."""
+    if isinstance(value, Const):
+        cls = type(value.value)
+        return step(cls if _is_authored_member(class_member(builder, cls, name)) else None)
+    builder.dispatched.add(name)
+    classes = [cls for cls in builder.known.classes if _is_authored_member(class_member(builder, cls, name))]
+
+    def from_class(position: int, deliver: Callable[[Value], None]) -> None:
+        if position == len(classes):
+            return deliver(step(None))
+        test = builder.apply(primitives.has_class, value, Const(classes[position]))
+        return builder.branch(test, lambda: deliver(step(classes[position])), lambda: from_class(position + 1, deliver))
+
+    return gather(builder, partial(from_class, 0)) if classes else step(None)
+
+
+def _fail_for(builder: Builder, owner: str, name: str, known: list[str]) -> NoReturn:
+    public = [each for each in known if not each.startswith("_")]
+    builder.fail(f"{owner} has no {name}", did_you_mean(name, public) or f"It has: {', '.join(public[:20])}.")
+
+
+def read_attribute(builder: Builder, value: Value, name: str) -> Value:
+    if name.startswith("__") and name != "__name__":
+        builder.refuse(f"a rule can't use .{name}", "Use a name that doesn't start with two underscores.")
+    if isinstance(value, Either):
+        return split(builder, value, lambda option: read_attribute(builder, option, name))
+    if isinstance(value, Record | Mutable):
+        return _read_member(builder, value, name)
+    data = heap.as_data(builder, value)
+    if isinstance(data, Const) and (isinstance(data.value, ModuleType) or callable(data.value)):
+        return _read_static(builder, data.value, name)
+
+    def read(cls: type | None) -> Value:
+        if cls:
+            return _bind(builder, data, cls, name)
+        found = builder.apply(primitives.attribute, data, Const(name))
+        return purity.admit(builder, found.value, name) if isinstance(found, Const) else found
+
+    return _by_class(builder, data, name, read)
+
+
+def _read_static(builder: Builder, owner: Any, name: str) -> Value:
+    found = builder.known.watch.read((id(owner), name), partial(getattr, owner, name, _MISSING))
+    if found is _MISSING:
+        _fail_for(builder, getattr(owner, "__name__", "it"), name, dir(owner))
+    return purity.admit(builder, found, name)
+
+
+def _read_member(builder: Builder, value: Record | Mutable, name: str) -> Value:
+    cls = value.cls
+    if isinstance(value, Mutable):
+        names = heap.field_names(cls)
+        if name in names:
+            return heap.read_field(builder, value, name)
+    else:
+        names = list(value.members)
+        if cls is Outcome and name in ("cause", "survived", "recovered"):
+            given = {field: heap.as_data(builder, member) for field, member in value.members.items()}
+            return settled_field(builder, name, lambda field: given.get(field, Const(None)))
+        if name in names:
+            return value.members[name]
+    member = class_member(builder, cls, name)
+    if member is _MISSING:
+        _fail_for(builder, f"this {cls.__name__}", name, names + dir(cls))
+    if _is_authored_member(member):
+        return _bind(builder, value, cls, name)
+    if callable(member):
+        builder.refuse(f".{name} must be called on the spot", f"Write .{name}(...).")
+    if hasattr(member, "__get__"):
+        return builder.apply(primitives.attribute, heap.as_data(builder, value), Const(name))
+    return purity.admit(builder, member, name)
+
+
+def settled_field(builder: Builder, name: str, given: Callable[[str], Expr]) -> Expr:
+    """`cause`, `survived` or `recovered`, with its default."""
+    if name == "cause":
+        return builder.apply(cause_of, given("cause"))
+    survived = builder.apply(has_survived, given("survived"), given("cause"))
+    if name == "survived":
+        return survived
+    return builder.apply(has_recovered, given("recovered"), survived, given("success"))
+
+
+def write_attribute(builder: Builder, target: Value, name: str, value: Value, certain: bool = True) -> None:
+    if isinstance(target, Either):
+        for_each_option(builder, target, lambda option: write_attribute(builder, option, name, value, False))
+    elif not isinstance(target, Mutable):
+        problem = f".{name} belongs to a frozen or shared value, which a rule can't change"
+        way_out = "Make the object inside the rule, from a plain @dataclass, and keep it in a variable or a tuple."
+        containers.reject_change(builder, target, problem, way_out, certain)
+    elif name in heap.field_names(target.cls):
+        heap.write_field(builder, target, name, value)
+    elif setter := getattr(class_member(builder, target.cls, name), "fset", None):
+        calls.call(builder, Const(setter), [target, value], {})
+    else:
+        way_out = did_you_mean(name, heap.field_names(target.cls)) or "Declare it in the dataclass."
+        builder.refuse(f"{target.cls.__name__} has no field {name}", way_out)
+
+
+def call_method(
+    builder: Builder, receiver: Value, name: str, arguments: list[Value], keywords: Keywords, certain: bool = True
+) -> Value:
+    if isinstance(receiver, Either) and (name in primitives.CHANGING_METHODS or not heap.container_class(receiver)):
+        return split(builder, receiver, lambda option: call_method(builder, option, name, arguments, keywords, False))
+    if isinstance(receiver, Record | Mutable):
+        member = class_member(builder, receiver.cls, name)
+        ours = not callable(member) or _is_authored_member(member)
+    else:
+        ours = isinstance(receiver, Const) and (isinstance(receiver.value, ModuleType) or callable(receiver.value))
+    if ours or name.startswith("__"):
+        return calls.call(builder, read_attribute(builder, receiver, name), arguments, keywords)
+    if not isinstance(receiver, Expr):
+        return containers.call_built_in_method(builder, receiver, name, arguments, keywords, certain)
+    data = receiver
+    builder.dispatched.add(name)
+    holds_functions = any(
+        name in heap.field_names(cls) or name in getattr(cls, "_fields", ()) for cls in builder.known.classes
+    )
+    if holds_functions and builder.known.functions:
+        return calls.call(builder, read_attribute(builder, data, name), arguments, keywords)
+
+    def call(cls: type | None) -> Value:
+        if cls:
+            return calls.call(builder, _bind(builder, data, cls, name), arguments, keywords)
+        unclaimed = not any(_is_authored_member(class_member(builder, each, name)) for each in builder.known.classes)
+        return containers.call_built_in_method(builder, data, name, arguments, keywords, certain and unclaimed)
+
+    return _by_class(builder, data, name, call)

@@ -1,0 +1,185 @@
+"""Collects operations, and tracks which variables are surely assigned where."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+from sawbones.engine import primitives
+from sawbones.engine.lowering import prelude
+from sawbones.engine.lowering.scope import Scope
+from sawbones.engine.lowering.watch import Watch
+from sawbones.engine.program import FAILED, Apply, Block, Const, Exit, Expr, If, Loop, Op, Set, Var
+from sawbones.language.errors import Place, RuleError
+
+if TYPE_CHECKING:
+    from sawbones.engine.lowering.slots import Slot
+
+Step = Callable[[], object]
+
+
+class DeadEnd(Exception):
+    """Nobody gets past what was just lowered."""
+
+
+class Handler(NamedTuple):
+    """An `except Died` clause in force."""
+
+    catches: tuple[type, ...]
+    label: str
+    slot: Slot
+
+
+class Knowledge:
+    """What the passes of one lowering have learnt. It only grows, so the passes come to an end."""
+
+    def __init__(self, printing: bool) -> None:
+        self.printing = printing
+        self.watch = Watch()
+        self.slots: dict[Hashable, Slot] = {}
+        self.numbers: dict[Hashable, int] = {}
+        self.classes: list[type] = []
+        """The author's classes that a value might have."""
+        self.functions: list[Any] = []
+        """The functions that tables hold."""
+        self.outcome_fields: dict[str, None] = {}
+        """The fields of the Outcomes that tables hold."""
+        self.changeable: set[str] = set()
+        """Variables that a call can change behind its caller's back."""
+        self.admitted: dict[int, object] = {}
+        self.proven: set[object] = set()
+        self.holders: dict[Hashable, list[Slot]] = {}
+        """For a place that makes an object in a loop: the variables that may still hold an older one."""
+
+    def number(self, key: Hashable) -> int:
+        return self.numbers.setdefault(key, len(self.numbers))
+
+
+class Builder:
+    """One pass over a rule."""
+
+    def __init__(self, known: Knowledge, scope: Scope, place: Place) -> None:
+        self.known, self.scope, self.place = known, scope, place
+        self.node: Hashable = None
+        self.ops: list[Op] = []
+        self.assigned = 0
+        """A bit for each slot that is assigned on every path to here."""
+        self.handlers: list[Handler] = []
+        self.calling: list[object] = []
+        self.must_be_pure = ""
+        """While a function is being proved pure: what it is."""
+        self.clock = 0
+        self.loop_began: int | None = None
+        self.redo_loop = self.redo_all = False
+        self.dispatched: set[str] = set()
+        """The attributes looked up so far on values whose class is not known."""
+        self.fields: dict[str, None] = {}
+        self._arrivals: dict[str, int] = {}
+
+    def fresh(self, prefix: str) -> str:
+        self.clock += 1
+        return f"{prefix}#t{self.clock}"
+
+    def move_to(self, node: ast.expr | ast.stmt | ast.pattern | ast.excepthandler) -> None:
+        self.node = node
+        function = self.scope.function
+        if function.__module__ != prelude.__name__:  # its errors belong to the line that called it
+            self.place = Place(function.__code__.co_filename, node.lineno)
+
+    def key(self, purpose: Hashable) -> Hashable:
+        """Names something made at the present node, alike on every pass."""
+        return self.scope.path, self.node, purpose
+
+    def apply(self, function: Callable[..., Any], *arguments: Expr) -> Expr:
+        constants = [argument.value for argument in arguments if isinstance(argument, Const)]
+        if len(constants) == len(arguments):
+            with suppress(Exception):  # left to raise if a patient comes this way
+                return Const(primitives.within_int64(function(*constants)))
+        return Apply(function, arguments, self.place)
+
+    def keep(self, value: Expr, name: str = "~value") -> Expr:
+        """The value as it is now, whatever changes later."""
+        if isinstance(value, Const) or (isinstance(value, Var) and value.name.startswith("@")):
+            return value
+        name = self.fresh(name)
+        self.ops.append(Set(name, value))
+        return Var(name)
+
+    def check(self, value: Expr) -> None:
+        if not isinstance(value, Const | Var):
+            self.ops.append(Set("", value))
+
+    def refuse(self, problem: str, way_out: str) -> NoReturn:
+        raise RuleError(problem, self.place, way_out=way_out)
+
+    def fail(self, problem: str, way_out: str = "") -> NoReturn:
+        """An error for any patient who comes this way."""
+        self.throw(Apply(primitives.Mistake, (Const(problem), Const(way_out)), self.place))
+
+    def throw(self, error: Expr) -> NoReturn:
+        self.check(Apply(primitives.throw, (error,), self.place))
+        self.exit(FAILED)
+
+    def exit(self, label: str) -> NoReturn:
+        self._arrivals[label] = self._arrivals.get(label, -1) & self.assigned
+        self.ops.append(Exit(label))
+        raise DeadEnd
+
+    def nested(self, step: Step) -> tuple[list[Op], int | None]:
+        """The operations of a step, and what is assigned after it: None if nobody gets there."""
+        outer = self.ops, self.assigned, self.scope, self.place, self.node
+        inner = self.ops = []
+        try:
+            step()
+            return inner, self.assigned
+        except DeadEnd:
+            return inner, None
+        finally:
+            self.ops, self.assigned, self.scope, self.place, self.node = outer
+
+    def join(self, *paths: int | None) -> None:
+        if all(path is None for path in paths):
+            raise DeadEnd
+        self.assigned = -1
+        for path in paths:
+            self.assigned &= -1 if path is None else path
+
+    def branch(self, test: Expr, then: Step, otherwise: Step = lambda: None) -> None:
+        if isinstance(test, Const):
+            (then if test.value else otherwise)()
+            return
+        (then_ops, after_then), (other_ops, after_other) = self.nested(then), self.nested(otherwise)
+        self.ops.append(If(test, then_ops, other_ops))
+        self.join(after_then, after_other)
+
+    def block(self, step: Callable[[str], object], helper: bool = False) -> None:
+        label = self.fresh("~block")
+        body, after = self.nested(lambda: step(label))
+        self.ops.append(Block(label, body, helper))
+        self.join(after, self._arrivals.pop(label, None))
+
+    def loop(self, turn: Step, counted: bool) -> NoReturn:
+        outermost = self.loop_began is None
+        while True:
+            if outermost:
+                self.clock += 1
+                self.loop_began, self.redo_loop = self.clock, False
+            try:
+                body, _ = self.nested(turn)
+            finally:
+                if outermost:
+                    self.loop_began = None
+            if not (outermost and self.redo_loop):
+                self.ops.append(Loop(body, self.place, counted))
+                raise DeadEnd
+
+    @contextmanager
+    def inside(self, scope: Scope) -> Iterator[None]:
+        outer = self.scope, self.place, self.node
+        self.scope = scope
+        try:
+            yield
+        finally:
+            self.scope, self.place, self.node = outer

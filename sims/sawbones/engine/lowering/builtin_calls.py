@@ -1,0 +1,178 @@
+"""Calls of Python's own functions."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import partial, reduce
+from operator import floordiv, mod
+from typing import Any
+
+from sawbones.engine import primitives
+from sawbones.engine.lowering import attributes, calls, functions, heap, instances, iteration, prelude, purity
+from sawbones.engine.lowering.builder import Builder
+from sawbones.engine.lowering.slots import pin, split
+from sawbones.engine.lowering.values import (
+    Either,
+    Keywords,
+    Mutable,
+    Record,
+    Stream,
+    Value,
+    View,
+    function_name,
+    is_sequence,
+    tuple_of,
+)
+from sawbones.engine.program import Const, Expr
+from sawbones.engine.source import is_authored
+
+_REDUCERS: dict[Any, Any] = {sum: prelude.total, any: prelude.any_of, all: prelude.all_of}
+_ORDER_BLIND = {"len", "sum", "min", "max", "sorted", "any", "all", "set", "frozenset", "bool", "isinstance"}
+
+
+def call_built_in(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    name = function_name(function)
+    special = _SPECIAL.get(name)
+    if special and (value := special(builder, function, arguments, keywords)) is not None:
+        return value
+    if not purity.is_pure(function):
+        purity.refuse_call(builder, function)
+    key = keywords.get("key")
+    if key is not None and function is not dict:
+        _require_pure_key(builder, key, name)
+    given = [*arguments, *keywords.values()]
+    if name not in _ORDER_BLIND:
+        for value in given:
+            heap.require_order(builder, value)
+    lazy = name in ("enumerate", "zip", "reversed") or name.startswith("itertools.")
+    if lazy:
+        given = [pin(builder, value) for value in given]
+    elif any(isinstance(value, Stream) for value in given):
+        given = [
+            iteration.collect(builder, value) if isinstance(value, Stream) else pin(builder, value) for value in given
+        ]
+    retained = (function in (min, max) and len(given) > 1) or (function is dict and bool(keywords))
+    data = [heap.as_data(builder, value, retained) for value in given]
+    result = builder.apply(primitives.Call(function, tuple(keywords)) if keywords or lazy else function, *data)
+    if function is sorted or function in heap.CONTAINERS:
+        return heap.new_container(builder, list if function is sorted else function, result)
+    return View(result) if lazy else result
+
+
+def _require_pure_key(builder: Builder, key: Value, name: str) -> None:
+    if isinstance(key, Const) and is_authored(key.value):
+        functions.prove_pure(builder, key.value, f"the key of {name}")
+    elif not (isinstance(key, Const) and (key.value is None or purity.is_pure(key.value))):
+        builder.refuse(f"{name} can't take this key", "Use a function defined at the top of the file.")
+
+
+def _reduce(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if arguments and isinstance(arguments[0], Stream):
+        return calls.call(builder, Const(_REDUCERS[function]), arguments, keywords)
+    return None
+
+
+def _extreme(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if arguments and ("key" in keywords or isinstance(arguments[0], Stream)):
+        items = arguments[0] if len(arguments) == 1 else tuple_of(arguments)
+        settings: list[Value] = [Const(function is max), Const("default" in keywords)]
+        return calls.call(builder, Const(prelude.extreme), [*settings, items], keywords)
+    if len(arguments) > 2 and not keywords:
+        return reduce(partial(builder.apply, function), [heap.as_data(builder, each, True) for each in arguments])
+    return None
+
+
+def _sorted(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if "key" in keywords and getattr(keywords["key"], "value", True) is not None:
+        return calls.call(builder, Const(prelude.ordered), arguments, keywords)
+    if len(arguments) == 1 and isinstance(arguments[0], Stream):
+        # Sorting as the dice come in lets pools that differ only in order merge.
+        keywords = {name: pin(builder, value) for name, value in keywords.items()}
+        items = iteration.collect(builder, arguments[0], primitives.with_item_sorted)
+        return call_built_in(builder, sorted, [items], keywords)
+    return None
+
+
+def _divmod(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    parts = [builder.keep(heap.as_data(builder, value)) for value in arguments]
+    return tuple_of([builder.apply(floordiv, *parts), builder.apply(mod, *parts)])
+
+
+def _len(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if len(arguments) == 1 and isinstance(arguments[0], Record) and is_sequence(arguments[0]):
+        return Const(len(arguments[0].members))
+    return None
+
+
+def _isinstance(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if len(arguments) == 2 and isinstance(arguments[0], Either):
+        return split(builder, arguments[0], lambda option: call_built_in(builder, function, [option, arguments[1]], {}))
+    if len(arguments) == 2 and isinstance(arguments[0], Record | Mutable):
+        return builder.apply(issubclass, Const(arguments[0].cls), heap.as_data(builder, arguments[1]))
+    return None
+
+
+def _getattr(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if len(arguments) == 2 and isinstance(arguments[1], Const):
+        return attributes.read_attribute(builder, arguments[0], str(arguments[1].value))
+    return None
+
+
+def _map(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if len(arguments) != 2:
+        return None
+    applied, items = (pin(builder, value) for value in arguments)
+
+    def step(body: iteration.Body, item: Value) -> None:
+        item = pin(builder, item)
+        is_none = isinstance(applied, Const) and applied.value is None
+        result = item if is_none and function is filter else calls.call(builder, applied, [item], {})
+        if function is map:
+            body(result)
+        else:
+            builder.branch(heap.truth(builder, result), lambda: body(item))
+
+    return Stream(lambda body: iteration.iterate(builder, items, partial(step, body)))
+
+
+def _count(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    given = {"start": Const(0), "step": Const(1)} | dict(zip(("start", "step"), arguments, strict=False)) | keywords
+    start, step = (builder.keep(heap.as_data(builder, given[name])) for name in ("start", "step"))
+    return Stream(partial(iteration.count_for_ever, builder, start, step))
+
+
+def _print(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    return Const(None) if builder.known.printing else None
+
+
+def _copy(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if len(arguments) != 1:
+        return None
+    original = arguments[0]
+    if isinstance(original, Either):
+        return split(builder, original, lambda option: call_built_in(builder, function, [option], keywords))
+    cls = heap.container_class(original)
+    if cls and function is not dataclasses.replace:
+        return heap.new_container(builder, cls, heap.as_data(builder, original))
+    if isinstance(original, Expr) and not isinstance(original, Const) and function is dataclasses.replace:
+        return instances.replace_in_data(builder, original, keywords)
+    return instances.copy_of(builder, original, keywords, remade=function is dataclasses.replace)
+
+
+_SPECIAL: dict[str, Callable[[Builder, Any, list[Value], Keywords], Value | None]] = {
+    "sum": _reduce,
+    "any": _reduce,
+    "all": _reduce,
+    "min": _extreme,
+    "max": _extreme,
+    "sorted": _sorted,
+    "divmod": _divmod,
+    "len": _len,
+    "isinstance": _isinstance,
+    "getattr": _getattr,
+    "map": _map,
+    "filter": _map,
+    "print": _print,
+    "itertools.count": _count,
+    "copy.copy": _copy,
+    "dataclasses.replace": _copy,
+}

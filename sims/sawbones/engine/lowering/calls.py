@@ -1,0 +1,168 @@
+"""Decides what a call is: a roll, a helper to inline, an object to make, or work for CPython."""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+from operator import is_
+from types import MethodType
+from typing import Any
+
+from sawbones.engine import primitives
+from sawbones.engine.lowering import (
+    attributes,
+    builtin_calls,
+    expressions,
+    functions,
+    heap,
+    instances,
+    iteration,
+    purity,
+)
+from sawbones.engine.lowering.builder import Builder
+from sawbones.engine.lowering.slots import gather, in_order, pin, split
+from sawbones.engine.lowering.values import BoundMethod, Closure, Either, Keywords, Record, Value, is_sequence
+from sawbones.engine.program import Const, Expr, Roll, Var
+from sawbones.engine.source import is_authored
+from sawbones.language.outcome import Died, Outcome
+from sawbones.language.parameters import Group
+from sawbones.language.procedure import Procedure
+from sawbones.language.rolling import roll
+
+
+def lower_call(builder: Builder, node: ast.Call) -> Value:
+    method = node.func if isinstance(node.func, ast.Attribute) else None
+    head = expressions.evaluate(builder, method.value if method else node.func)
+    steps: list[Callable[[], Value]] = [partial(expressions.spread, builder, argument) for argument in node.args]
+    steps += [partial(expressions.evaluate, builder, keyword.value) for keyword in node.keywords]
+    uses_each_once = (
+        not method and isinstance(head, Const) and any(head.value is each for each in (sum, min, max, sorted))
+    )
+    if uses_each_once and len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.ListComp):
+        steps = [partial(iteration.stream, builder, node.args[0])]  # the list itself would only multiply the states
+    head, *values = in_order(builder, [lambda: head, *steps])
+    arguments: list[Value] = []
+    for argument, value in zip(node.args, values, strict=False):
+        arguments += _spread_arguments(builder, value) if isinstance(argument, ast.Starred) else [value]
+    keywords: Keywords = {}
+    for keyword, value in zip(node.keywords, values[len(node.args) :], strict=True):
+        keywords |= {keyword.arg: value} if keyword.arg else _spread_keywords(builder, value)
+    if method:
+        return attributes.call_method(builder, head, method.attr, arguments, keywords)
+    return call(builder, head, arguments, keywords)
+
+
+def _spread_arguments(builder: Builder, value: Value) -> list[Value]:
+    if isinstance(value, Record) and is_sequence(value):
+        return list(value.members.values())
+    if isinstance(value, Const) and isinstance(value.value, tuple | list):
+        return [Const(item) for item in value.value]
+    builder.refuse("the number of arguments after * must be fixed", "Pass the list itself, or unpack it into names.")
+
+
+def _spread_keywords(builder: Builder, value: Value) -> Keywords:
+    if isinstance(value, Record) and value.cls is dict:
+        return value.members
+    data = heap.as_data(builder, value)
+    if isinstance(data, Const) and isinstance(data.value, dict):
+        return {name: Const(item) for name, item in data.value.items()}
+    builder.refuse("the names after ** must be fixed", "Write each one out, as name=value.")
+
+
+def call(builder: Builder, callee: Value, arguments: list[Value], keywords: Keywords) -> Value:
+    if isinstance(callee, Either):
+        return split(builder, callee, lambda option: call(builder, option, arguments, keywords))
+    if isinstance(callee, Closure):
+        return functions.inline(builder, callee, arguments, keywords)
+    if isinstance(callee, Const):
+        return _call_known(builder, callee.value, arguments, keywords)
+    if isinstance(callee, Expr):
+        return _call_from_table(builder, builder.keep(callee), arguments, keywords)
+    if isinstance(callee, Record) and callee.cls is BoundMethod:
+        return call(builder, callee.members["function"], [callee.members["receiver"], *arguments], keywords)
+    builder.refuse("this value can't be called", "Call a function, or a method by its name.")
+
+
+def _call_known(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value:
+    if function is roll:
+        return _roll(builder, arguments, keywords)
+    if function is Outcome:
+        if arguments:
+            builder.fail("Outcome takes only named fields", "Write Outcome(name=value).")
+        return Record(Outcome, keywords)
+    if isinstance(function, Procedure):
+        return _call_procedure(builder, function, arguments, keywords)
+    if is_authored(function) and function.__module__ != primitives.__name__:
+        return functions.inline(builder, function, arguments, keywords)
+    if isinstance(function, MethodType) and is_authored(function.__func__):
+        receiver = purity.admit(builder, function.__self__, function.__name__)
+        return _call_known(builder, function.__func__, [receiver, *arguments], keywords)
+    if isinstance(function, partial):
+        fixed: Keywords = {name: Const(value) for name, value in function.keywords.items()}
+        return _call_known(builder, function.func, [*map(Const, function.args), *arguments], fixed | keywords)
+    if hasattr(function, "cache_info") and is_authored(function.__wrapped__):
+        functions.prove_pure(builder, function.__wrapped__, "a cached function")
+        return functions.call_in_cpython(builder, function, arguments, keywords)
+    if isinstance(function, type) and (function is Died or not purity.is_of_the_language(function)):
+        if instances.is_record_class(function):
+            return instances.construct(builder, function, arguments, keywords)
+        if is_authored(function.__init__) and not purity.is_pure(function):  # type: ignore[misc]
+            builder.refuse(f"{function.__name__} is not a dataclass", "Put @dataclass above it, and list its fields.")
+    if not callable(function):
+        builder.fail(f"{function!r} can't be called", "Check for a missing operator, or a name used twice.")
+    return builtin_calls.call_built_in(builder, function, arguments, keywords)
+
+
+def _roll(builder: Builder, arguments: list[Value], keywords: Keywords) -> Value:
+    given = dict(zip(("dice", "label", ""), arguments, strict=False)) | keywords
+    if "dice" not in given or not given.keys() <= {"dice", "label"} or len(given) < len(arguments) + len(keywords):
+        builder.fail("roll takes the dice, and a label if you like", 'Write roll("2d6+1", "what it is for").')
+    if builder.must_be_pure:
+        builder.refuse(
+            f"{builder.must_be_pure} can't roll dice", "Roll in a plain function, with a while loop to repeat."
+        )
+    face = builder.fresh("~roll")
+    dice, label = (heap.as_data(builder, given.get(name, Const(""))) for name in ("dice", "label"))
+    builder.ops.append(Roll(face, dice, label, builder.place))
+    return Var(face)
+
+
+def _call_from_table(builder: Builder, callee: Expr, arguments: list[Value], keywords: Keywords) -> Value:
+    builder.dispatched.add("()")
+    candidates = list(builder.known.functions)
+    arguments = [pin(builder, value) for value in arguments]
+
+    def from_candidate(position: int, deliver: Callable[[Value], None]) -> None:
+        if position == len(candidates):
+            builder.fail("the engines can't tell which function this calls", "Choose the function with if and else.")
+        candidate = Const(candidates[position])
+        builder.branch(
+            builder.apply(is_, callee, candidate),
+            lambda: deliver(call(builder, candidate, arguments, keywords)),
+            lambda: from_candidate(position + 1, deliver),
+        )
+
+    return gather(builder, partial(from_candidate, 0))
+
+
+def _call_procedure(builder: Builder, procedure: Procedure, arguments: list[Value], keywords: Keywords) -> Value:
+    """A procedure also takes the members of its groups by their own names."""
+    members = {name: value for name, value in keywords.items() if name in procedure.parameters}
+    members = {name: value for name, value in members.items() if name not in procedure.layout}
+    keywords = {name: value for name, value in keywords.items() if name not in members}
+    function: Any = procedure.function
+    if not members:
+        return functions.inline(builder, function, arguments, keywords)
+
+    def overridden(group: Group, base: Value) -> Value:
+        fields: Keywords = {}
+        for field, part in group.members.items():
+            value = attributes.read_attribute(builder, base, field)
+            fields[field] = overridden(part, value) if isinstance(part, Group) else members.get(part, value)
+        return Record(group.cls, fields)
+
+    given = dict(zip(procedure.layout, arguments, strict=False)) | keywords
+    defaults = functions.defaults_of(builder, function)
+    for name, part in procedure.layout.items():
+        if isinstance(part, Group):
+            given[name] = overridden(part, given[name] if name in given else defaults[name])
+    return functions.inline(builder, function, [], given)

@@ -1,0 +1,100 @@
+"""`raise` and `try`. Died is a jump to the clause that catches it; any other error ends the run."""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+
+from sawbones.engine.lowering import calls, expressions, heap, names, statements
+from sawbones.engine.lowering.builder import Builder, Handler
+from sawbones.engine.lowering.slots import clear, for_each_option, load, slot_for, store
+from sawbones.engine.lowering.values import Either, Record, Value
+from sawbones.engine.program import Const
+from sawbones.language.outcome import Died
+
+_CHECK_FIRST = "Catch only Died. For a table, check with `in` or use .get()."
+
+
+def raises_death(builder: Builder, node: ast.Raise) -> bool:
+    named = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+    cls = builder.scope.function.__globals__.get(named.id) if isinstance(named, ast.Name) else None
+    return isinstance(cls, type) and issubclass(cls, Died)
+
+
+def lower_raise(builder: Builder, node: ast.Raise) -> None:
+    if node.exc is None and not builder.scope.handling:
+        builder.fail("there is nothing to raise again here", 'Write: raise Died("cause").')
+    _raise(builder, expressions.evaluate(builder, node.exc) if node.exc else builder.scope.handling[-1])
+
+
+def _raise(builder: Builder, error: Value) -> None:
+    if isinstance(error, Either):
+        return for_each_option(builder, error, partial(_raise, builder))
+    if isinstance(error, Const) and isinstance(error.value, type):
+        error = calls.call(builder, error, [], {})
+    if not (isinstance(error, Record) and issubclass(error.cls, Died)):
+        builder.throw(heap.as_data(builder, error))
+    for handler in reversed(builder.handlers):
+        if issubclass(error.cls, handler.catches):
+            store(builder, handler.slot, error)
+            builder.exit(handler.label)
+    return builder.refuse(
+        f"{builder.must_be_pure} can't raise Died", "Return a value, and raise Died where it is called."
+    )
+
+
+def catching(
+    builder: Builder, catches: tuple[type, ...], step: Callable[[], object], handle: Callable[[Value], object]
+) -> None:
+    """Lowers a step that never falls through, and then what happens to those who die in it."""
+    slot = slot_for(builder, object(), "death")
+    ops, start, depth = builder.ops, len(builder.ops), len(builder.handlers)
+
+    def guarded(label: str) -> None:
+        builder.handlers.append(Handler(catches, label, slot))
+        try:
+            step()
+        finally:
+            del builder.handlers[depth:]
+
+    builder.block(guarded)
+    ops[start:start] = clear(slot)
+    handle(load(builder, slot))
+
+
+def _caught_classes(builder: Builder, clause: ast.ExceptHandler) -> tuple[type, ...]:
+    builder.move_to(clause)
+    caught = heap.as_data(builder, expressions.evaluate(builder, clause.type)) if clause.type else None
+    classes = getattr(caught, "value", None)
+    classes = classes if isinstance(classes, tuple) else (classes,)
+    if not all(isinstance(cls, type) and issubclass(cls, Died) for cls in classes):
+        builder.refuse("a rule can't catch this with except", _CHECK_FIRST)
+    return classes
+
+
+def lower_try(builder: Builder, node: ast.Try) -> None:
+    if node.finalbody:
+        builder.refuse("a rule can't use finally", "Put those lines after the try.")
+    clauses = [(clause, _caught_classes(builder, clause)) for clause in node.handlers]
+    depth = len(builder.handlers)
+
+    def attempt(done: str) -> None:
+        statements.lower_all(builder, node.body)
+        del builder.handlers[depth:]
+        statements.lower_all(builder, node.orelse)
+        builder.exit(done)
+
+    def handle(done: str, death: Value) -> None:
+        if isinstance(death, Either):
+            return for_each_option(builder, death, partial(handle, done))
+        clause = next(each for each, caught in clauses if isinstance(death, Record) and issubclass(death.cls, caught))
+        if clause.name:
+            names.bind_name(builder, clause.name, death)
+        builder.scope.handling.append(death)
+        try:
+            statements.lower_branch(builder, clause.body)
+        finally:
+            builder.scope.handling.pop()
+        return builder.exit(done)
+
+    catches = tuple(cls for _, caught in clauses for cls in caught)
+    builder.block(lambda done: catching(builder, catches, partial(attempt, done), partial(handle, done)))

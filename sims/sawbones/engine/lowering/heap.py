@@ -1,0 +1,152 @@
+"""Mutable objects as variables, and any value as plain data for CPython."""
+
+from collections import Counter
+from collections.abc import Hashable
+from functools import partial
+from operator import and_, eq, ne, not_
+
+from sawbones.engine import primitives
+from sawbones.engine.lowering import purity
+from sawbones.engine.lowering.builder import Builder
+from sawbones.engine.lowering.slots import Slot, gather, load, pin, slot_for, store
+from sawbones.engine.lowering.values import BoundMethod, Closure, Either, Mutable, Record, Stream, Value, View
+from sawbones.engine.program import Choose, Const, Expr, Note, Var
+
+CONTAINERS = (list, dict, set, Counter)
+ITEMS = "~items"
+"""The one field of a container: its contents, replaced whole on each change."""
+_COPIED = "~copied"
+_CHANGED = "~changed"
+_MOST_HOLDERS = 6
+
+
+def field_slot(builder: Builder, thing: Mutable, name: str) -> Slot:
+    return slot_for(builder, (thing, name), name)
+
+
+def field_names(cls: type) -> list[str]:
+    fields = getattr(cls, "__dataclass_fields__", {})
+    return [name for name, field in fields.items() if field._field_type.name == "_FIELD"]
+
+
+def read_field(builder: Builder, thing: Mutable, name: str) -> Value:
+    slot = field_slot(builder, thing, name)
+    value = load(builder, slot)
+    builder.known.changeable.update(slot.variables())
+    return value
+
+
+def write_field(builder: Builder, thing: Mutable, name: str, value: Value) -> None:
+    problem = f"this {thing.cls.__name__} is changed after it was put inside another value"
+    way_out = "Put a copy there, such as tuple(...) or dataclasses.replace(...)."
+    _forbid(builder, thing, _COPIED, problem, way_out)
+    slot = field_slot(builder, thing, name)
+    store(builder, slot, value)
+    if name == ITEMS:
+        builder.ops.append(Note("changes", slot.variable))
+        if thing.cls is set:
+            store(builder, field_slot(builder, thing, _CHANGED), Const(True))
+
+
+def _forbid(builder: Builder, thing: Mutable, flag: str, problem: str, way_out: str) -> None:
+    allowed = builder.apply(not_, as_data(builder, read_field(builder, thing, flag)))
+    builder.check(builder.apply(primitives.require, allowed, Const(problem), Const(way_out)))
+
+
+def require_order(builder: Builder, value: Value) -> None:
+    """The order of a set depends on its history, which the engines don't keep."""
+    for thing in value.options if isinstance(value, Either) else [value]:
+        if isinstance(thing, Mutable) and thing.cls is set:
+            _forbid(builder, thing, _CHANGED, "a set has no dependable order", "Use sorted(...) on it.")
+
+
+def allocate(builder: Builder, cls: type, fields: dict[str, Value]) -> Value:
+    """A new object. In a loop, it takes a set of variables that no older object from this place still uses."""
+    site = builder.key(cls)
+    holders = builder.known.holders.get(site, [])
+    if len(holders) > _MOST_HOLDERS:
+        builder.refuse(f"too many names hold an earlier {cls.__name__} from this line", "Keep tuples of them.")
+    fields = {**fields, _COPIED: Const(False)} | ({_CHANGED: Const(False)} if cls is set else {})
+    if builder.loop_began is not None:
+        if len(fields) > 2:
+            fields = {name: pin(builder, value) for name, value in fields.items()}
+        builder.ops.append(Note("allocates", site))
+
+    def fill(generation: int) -> Value:
+        thing = Mutable((site, generation), cls)
+        for name, value in fields.items():
+            store(builder, field_slot(builder, thing, name), value)
+        builder.ops.append(Note("replaces", field_slot(builder, thing, ITEMS).variable))
+        return thing
+
+    def first_free(generation: int, deliver: "partial[None]") -> None:
+        free: Expr = Const(True)
+        for holder in holders if generation < len(holders) else ():
+            free = builder.apply(and_, free, _lacks(builder, holder, Mutable((site, generation), cls)))
+        builder.branch(free, lambda: deliver(fill(generation)), lambda: first_free(generation + 1, deliver))
+
+    return gather(builder, lambda deliver: first_free(0, partial(deliver))) if holders else fill(0)
+
+
+def _lacks(builder: Builder, holder: Slot, thing: Hashable) -> Expr:
+    holder.last_read = builder.clock
+    if thing not in holder.options:
+        return Const(True)
+    return builder.apply(ne, Var(holder.tag), Const(list(holder.options).index(thing)))
+
+
+def new_container(builder: Builder, cls: type, contents: Expr) -> Value:
+    return allocate(builder, cls, {ITEMS: contents})
+
+
+def container_class(value: Value) -> type | None:
+    """The class of a list, dict or set, where that is known."""
+    if isinstance(value, Either):
+        classes = set(map(container_class, value.options))
+        return classes.pop() if len(classes) == 1 else None
+    cls = value.cls if isinstance(value, Mutable) else type(value.value) if isinstance(value, Const) else None
+    return cls if cls in CONTAINERS else None
+
+
+def as_data(builder: Builder, value: Value, retained: bool = False) -> Expr:
+    """The value as CPython would see it. A mutable one that the result retains must not change afterwards."""
+    if isinstance(value, Expr):
+        if retained and isinstance(value, Const) and callable(value.value):
+            purity.note_function(builder, value.value)
+        return value
+    if isinstance(value, View):
+        return value.items
+    if isinstance(value, Either):
+        *others, chosen = [as_data(builder, option, retained) for option in value.options]
+        for position, option in reversed(list(enumerate(others))):
+            chosen = choose(builder.apply(eq, value.tag, Const(position)), option, chosen)
+        return chosen
+    if isinstance(value, Stream):
+        builder.refuse("a generator can't be used here", "Make it a list, with [...] in place of (...).")
+    if isinstance(value, Closure) or value.cls is BoundMethod:
+        builder.refuse("a lambda, inner function or method can't be used here", "Define it at the top of the file.")
+    if isinstance(value, Record):
+        members = value.members
+    else:
+        if retained:
+            store(builder, field_slot(builder, value, _COPIED), Const(True))
+        if value.cls in CONTAINERS:
+            return as_data(builder, read_field(builder, value, ITEMS))
+        members = {name: read_field(builder, value, name) for name in field_names(value.cls)}
+    parts = [as_data(builder, member, retained=True) for member in members.values()]
+    return builder.apply(primitives.Build(value.cls, tuple(members)), *parts)
+
+
+def choose(test: Expr, then: Expr, otherwise: Expr) -> Expr:
+    if isinstance(test, Const):
+        return then if test.value else otherwise
+    return Choose(test, then, otherwise)
+
+
+def truth(builder: Builder, value: Value) -> Expr:
+    """An expression that is true or false as the value is."""
+    if isinstance(value, View | Stream):
+        builder.refuse("a generator or iterator is always true", "Use any(...), or make it a list.")
+    if isinstance(value, Closure):
+        return Const(True)
+    return as_data(builder, value)

@@ -1,0 +1,144 @@
+"""Lowers a whole procedure, in as many passes as it takes to learn what kinds of value each variable holds."""
+
+from functools import partial
+from operator import is_
+from types import FunctionType
+from typing import NamedTuple, NoReturn, cast
+
+from sawbones.engine import primitives
+from sawbones.engine.lowering import attributes, deaths, functions, heap, purity
+from sawbones.engine.lowering.builder import Builder, DeadEnd, Knowledge
+from sawbones.engine.lowering.scope import Scope
+from sawbones.engine.lowering.slots import for_each_option
+from sawbones.engine.lowering.values import Either, Record, Value
+from sawbones.engine.lowering.watch import Watch
+from sawbones.engine.passes.liveness import live_at_allocations
+from sawbones.engine.program import (
+    FINISHED,
+    Block,
+    Const,
+    Expr,
+    Note,
+    Op,
+    Set,
+    Var,
+    field_variable,
+    parameter_variable,
+    walk,
+)
+from sawbones.engine.source import function_node
+from sawbones.language.errors import Place, RuleError
+from sawbones.language.outcome import Died, Outcome
+from sawbones.language.parameters import Group
+from sawbones.language.procedure import Procedure
+
+_RESERVED = ("probability",)
+
+
+class Lowered(NamedTuple):
+    ops: list[Op]
+    fields: tuple[str, ...]
+    deaths: bool
+    branches: frozenset[Place]
+    watch: Watch
+
+
+def lower(procedure: Procedure, printing: bool = False) -> Lowered:
+    function = cast(FunctionType, procedure.function)
+    known = Knowledge(printing)
+    while True:
+        place = Place(function.__code__.co_filename, function_node(function).lineno)
+        builder = Builder(known, Scope(-1, function, ()), place)
+        try:
+            body, _ = builder.nested(partial(_lower_patient, builder, procedure, function))
+        except RuleError:
+            if builder.redo_all or builder.redo_loop:  # it may come of knowing too little
+                continue
+            raise
+        if not builder.redo_all:
+            ops: list[Op] = [Set(field_variable(name), Const(None)) for name in _given_names(builder)]
+            ops.append(Block(FINISHED, body))
+            if not _found_new_holders(known, ops):
+                deadly = not builder.fields.keys().isdisjoint(("survived", "cause"))
+                branches = frozenset(op.subject for op in walk(ops) if isinstance(op, Note) and op.kind == "branch")
+                return Lowered(ops + _settle(builder), _field_names(builder), deadly, branches, known.watch)
+
+
+def _argument(builder: Builder, part: str | Group) -> Value:
+    if isinstance(part, str):
+        return Var(parameter_variable(part))
+    purity.note_class(builder, part.cls)
+    return Record(part.cls, {name: _argument(builder, member) for name, member in part.members.items()})
+
+
+def _lower_patient(builder: Builder, procedure: Procedure, function: FunctionType) -> None:
+    def treat() -> None:
+        for parameter in procedure.parameters.values():
+            purity.admit(builder, parameter.choices, parameter.name)
+        arguments = {name: _argument(builder, part) for name, part in procedure.layout.items()}
+        builder.calling.append(function)
+        scope = functions.enter(builder, function, [], arguments)
+        functions.run_body(builder, function_node(function), scope, partial(_finish, builder))
+
+    def die(death: Value) -> None:
+        cause = attributes.read_attribute(builder, death, "cause")
+        _finish(builder, Record(Outcome, {"survived": Const(False), "cause": cause}))
+
+    deaths.catching(builder, (Died,), treat, die)
+
+
+def _finish(builder: Builder, outcome: Value) -> NoReturn:
+    if isinstance(outcome, Either):
+        for_each_option(builder, outcome, partial(_finish, builder))
+        raise DeadEnd
+    if isinstance(outcome, Record) and outcome.cls is Outcome:
+        fields = {name: heap.as_data(builder, value) for name, value in outcome.members.items()}
+    else:
+        data = builder.keep(builder.apply(primitives.as_outcome, heap.as_data(builder, outcome)))
+        builder.ops.append(Set("", data))
+        fields = {
+            name: builder.apply(primitives.outcome_field, data, Const(name)) for name in builder.known.outcome_fields
+        }
+        builder.dispatched.add("Outcome")
+    for name, value in fields.items():
+        if name in _RESERVED or name.startswith("_"):
+            builder.refuse(f"a field can't be called {name}", "Give it another name.")
+        builder.fields[name] = None
+        builder.ops.append(Set(field_variable(name), value))
+    builder.exit(FINISHED)
+
+
+def _given_names(builder: Builder) -> list[str]:
+    return list(dict.fromkeys(["survived", "cause", "success", "recovered", *builder.fields]))
+
+
+def _field_names(builder: Builder) -> tuple[str, ...]:
+    given = builder.fields.keys() | ({"recovered"} if "days" in builder.fields else set())
+    usual = [name for name in ("success", "infection", "recovered", "days") if name in given]
+    return tuple(dict.fromkeys(["survived", "cause", *usual, *builder.fields]))
+
+
+def _settle(builder: Builder) -> list[Op]:
+    """Fills in the defaults of the fields that have a fixed meaning."""
+
+    def given(name: str) -> Expr:
+        return Var(field_variable(name))
+
+    settled = {name: attributes.settled_field(builder, name, given) for name in ("recovered", "survived", "cause")}
+    unknown = builder.apply(is_, given("success"), Const(None))
+    settled["success"] = heap.choose(
+        unknown, heap.choose(given("survived"), Const(None), Const(False)), given("success")
+    )
+    return [Set(field_variable(name), value) for name, value in settled.items()]
+
+
+def _found_new_holders(known: Knowledge, ops: list[Op]) -> bool:
+    found = False
+    for site, live in live_at_allocations(ops).items():
+        holders = known.holders.setdefault(site, [])
+        for slot in known.slots.values():
+            holds = slot.tag in live and any(getattr(kind, "site", [None])[0] == site for kind in slot.options)
+            if holds and slot not in holders:
+                holders.append(slot)
+                found = True
+    return found

@@ -1,0 +1,146 @@
+"""The allowlist: which outside values a rule may read, and which calls can be left to CPython."""
+
+from collections.abc import Iterable
+from dataclasses import is_dataclass
+from enum import Enum
+from functools import partial
+from types import MappingProxyType, ModuleType
+from typing import Any, NoReturn
+
+from sawbones.engine import primitives
+from sawbones.engine.lowering import functions
+from sawbones.engine.lowering.builder import Builder
+from sawbones.engine.lowering.values import function_name
+from sawbones.engine.program import Const
+from sawbones.engine.source import is_authored
+from sawbones.language.outcome import Outcome, given_fields
+
+_ALLOWED_NAMES = {
+    "builtins": "abs all any bin bool chr dict divmod enumerate float format frozenset hex int isinstance len list max "
+    "min oct ord pow range repr reversed round set slice sorted str sum tuple zip",
+    "bisect": "bisect_left bisect_right",
+    "collections": "Counter",
+    "decimal": "Decimal",
+    "fractions": "Fraction",
+    "itertools": "chain combinations combinations_with_replacement pairwise permutations product zip_longest",
+    "operator": "add sub mul truediv floordiv mod neg lt le eq ne ge gt not_ itemgetter",
+    "statistics": "mean fmean median median_low median_high mode",
+}
+_ALLOWED = {(module, name) for module, names in _ALLOWED_NAMES.items() for name in names.split()}
+_PLAIN = (type(None), bool, int, float, str, bytes, range, slice, ModuleType)
+_WAYS_OUT = {
+    "print": "Use `sawbones roll` to follow one patient (print works there), or return the value as a field.",
+    "next": "Use a for loop, and return or break from it.",
+    "iter": "Use a for loop.",
+    "super": "Call the method by its class: Base.method(self, ...).",
+    "input": "Make it a parameter of the procedure.",
+    "open": "Read the file at the top of the rule file, into a tuple or dict.",
+    "collections.defaultdict": "Use a dict with .get(key, default), or a Counter.",
+}
+_USE_DICE = 'Roll dice with roll("d6"); to pick from a list, use items[roll(f"d{len(items)}") - 1].'
+# These run when an instance is made, which the lowering follows like any other call.
+_MAKERS = {"__init__", "__new__", "__post_init__", "__init_subclass__", "__annotate_func__", "__call__"}
+_INTERCEPTORS = {"__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__del__"}
+
+
+def _is_listed(thing: Any) -> bool:
+    module = str(getattr(thing, "__module__", "")).lstrip("_")
+    name = getattr(thing, "__name__", "")
+    return module == "math" or (module, name) in _ALLOWED
+
+
+def is_of_the_language(cls: type) -> bool:
+    return cls.__module__.startswith("sawbones.language.")
+
+
+def is_pure(function: Any) -> bool:
+    if isinstance(function, type):
+        if issubclass(function, Enum | BaseException) or is_of_the_language(function):
+            return True
+    elif type(function).__name__ == "itemgetter" or getattr(function, "__module__", "") == primitives.__name__:
+        return True
+    return _is_listed(function) and not is_authored(function)
+
+
+def refuse_call(builder: Builder, function: object) -> NoReturn:
+    name = function_name(function)
+    if "random" in name.lower() or name.startswith("secrets"):
+        builder.refuse(f"{name} rolls dice that the engines can't see", _USE_DICE)
+    way_out = "A rule may call its own functions, math, bisect, and builtins such as min, sum and sorted."
+    builder.refuse(f"a rule can't call {name}", _WAYS_OUT.get(name, way_out))
+
+
+def admit(builder: Builder, value: Any, name: str) -> Const:
+    """A value from outside the rule, once it is known to hold nothing that reading could change."""
+    if type(value) not in _PLAIN and not (callable(value) and not isinstance(value, type | partial)):
+        _admit(builder, value, name, in_table=False)
+    return Const(value)
+
+
+def _admit(builder: Builder, value: Any, name: str, in_table: bool = True) -> None:
+    cls, known = type(value), builder.known
+    if cls in _PLAIN or id(value) in known.admitted:
+        return
+    parts: Iterable[Any] = ()
+    if isinstance(value, Enum):
+        parts = [value.value]
+    elif isinstance(value, type) and issubclass(value, Enum):
+        parts = list(value)
+    elif cls is partial:
+        parts = [*value.args, *value.keywords.values()]
+    elif is_dataclass(cls):
+        parts = [getattr(value, field, None) for field in cls.__dataclass_fields__]
+    elif isinstance(value, tuple | list | set | frozenset):
+        parts = value
+    elif isinstance(value, dict | MappingProxyType) and cls.__name__ != "defaultdict":
+        parts = [*value, *value.values()]
+    elif cls is Outcome:
+        builder.redo_all |= (
+            not known.outcome_fields.keys() >= given_fields(value).keys() and "Outcome" in builder.dispatched
+        )
+        known.outcome_fields.update(dict.fromkeys(given_fields(value)))
+    elif not (callable(value) or _is_listed(cls) or is_of_the_language(cls)):
+        _refuse_value(builder, cls, name)
+    if callable(value) and not isinstance(value, Enum):
+        if in_table:
+            note_function(builder, value)
+    else:
+        known.admitted[id(value)] = value
+        note_class(builder, cls)
+    for part in parts:
+        _admit(builder, part, name)
+
+
+def _refuse_value(builder: Builder, cls: type, name: str) -> NoReturn:
+    if "random" in cls.__module__:
+        builder.refuse(f"{name} rolls dice that the engines can't see", _USE_DICE)
+    way_out = "Keep tables in tuples, dicts and dataclasses, and counters in the rule's own variables."
+    if cls.__module__ == "numpy":
+        way_out = "Turn it into plain Python numbers with .tolist()."
+    builder.refuse(f"{name} is or holds a {cls.__name__}, which the engines can't follow", way_out)
+
+
+def note_function(builder: Builder, function: Any) -> None:
+    if function not in builder.known.functions:
+        builder.known.functions.append(function)
+        builder.redo_all |= "()" in builder.dispatched
+
+
+def note_class(builder: Builder, cls: type) -> None:
+    """Records a class whose methods a value may have. CPython calls its special methods, so they must be pure."""
+    known = builder.known
+    if cls in known.classes or cls.__module__ == "builtins":
+        return
+    known.classes.append(cls)
+    builder.redo_all |= any(hasattr(cls, name) for name in builder.dispatched)
+    try:
+        for name, member in [item for base in cls.__mro__ for item in vars(base).items()]:
+            function = getattr(member, "__func__", member)
+            if name.startswith("_") and name.endswith("_") and name not in _MAKERS and is_authored(function):
+                if name in _INTERCEPTORS:
+                    builder.refuse(f"the engines can't follow {cls.__name__}.{name}", "Use a property or a method.")
+                functions.prove_pure(builder, function, f"{cls.__name__}.{name}")
+    except Exception:
+        known.classes.remove(cls)  # so that the next pass refuses it too
+        known.admitted.clear()
+        raise

@@ -1,0 +1,179 @@
+"""Python variables and fields. A slot spreads whatever it is given over the program's plain variables."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
+from operator import eq
+from types import ModuleType
+
+from sawbones.engine.lowering.builder import Builder
+from sawbones.engine.lowering.values import Closure, Either, Mutable, Record, Stream, Value, View
+from sawbones.engine.primitives import ARITHMETIC
+from sawbones.engine.program import ABSENT, Apply, Const, Expr, Note, Set, Var, written_by
+
+_DATA = "data"
+_DEEPEST_RECORD = 8
+
+
+class Slot:
+    def __init__(self, name: str, number: int, depth: int) -> None:
+        self.name, self.number, self.depth = name, number, depth
+        self.bit = 1 << number
+        self.variable, self.tag, self.bound = f"{name}#{number}", f"~tag#{number}", f"~bound#{number}"
+        self.options: dict[Hashable, Value] = {}
+        """Each kind of value that it has been given."""
+        self.members: list[Slot] = []
+        self.last_read = -1
+        self.checks_bound = False
+
+    def variables(self) -> Iterator[str]:
+        yield from (self.variable, self.tag)
+        for member in self.members:
+            yield from member.variables()
+
+
+def slot_for(builder: Builder, key: Hashable, name: str = "~slot", depth: int = 0) -> Slot:
+    slots = builder.known.slots
+    if key not in slots:
+        slots[key] = Slot(name, len(slots), depth)
+    return slots[key]
+
+
+def _member(builder: Builder, slot: Slot, kind: Hashable, name: str) -> Slot:
+    shown = f"{slot.name}[{name}]" if name.isdigit() else f"{slot.name}.{name}"
+    member = slot_for(builder, (slot, kind, name), shown, slot.depth + 1)
+    if member not in slot.members:
+        slot.members.append(member)
+    return member
+
+
+def _is_unchanging(value: Value) -> bool:
+    return isinstance(value, Const) or (isinstance(value, Var) and value.name.startswith("@"))
+
+
+def _same(one: Value, other: Value) -> bool:
+    if isinstance(one, Const) and isinstance(other, Const):
+        return one.value is other.value
+    return isinstance(one, Var) and isinstance(other, Var) and one.name == other.name
+
+
+def store(builder: Builder, slot: Slot, value: Value) -> None:
+    if isinstance(value, Record | Either) and slot.options:
+        value = pin(builder, value)  # a member may read what an earlier member overwrites
+    _store(builder, slot, value)
+    if slot.checks_bound:
+        builder.ops.append(Set(slot.bound, Const(True)))
+    builder.assigned |= slot.bit
+
+
+def _store(builder: Builder, slot: Slot, value: Value) -> None:
+    kind: Hashable
+    if isinstance(value, Either):
+        for_each_option(builder, value, partial(_store, builder, slot))
+        return
+    if isinstance(value, View | Stream):
+        builder.refuse("a generator or iterator can't be kept for later", "Make it a list, with [...] or list(...).")
+    if isinstance(value, Record):
+        if slot.depth > _DEEPEST_RECORD:
+            builder.refuse("this value is nested ever deeper", "Collect the items in a list.")
+        kind = value.cls, tuple(value.members)
+        for name, member in value.members.items():
+            _store(builder, _member(builder, slot, kind, name), member)
+    elif isinstance(value, Closure):
+        kind = value.node, value.scope.path
+    elif isinstance(value, Mutable):
+        kind = value
+    elif isinstance(value, Const) and (callable(value.value) or isinstance(value.value, ModuleType)):
+        kind = id(value.value)
+    else:
+        kind = _DATA
+        builder.ops.append(Set(slot.variable, value))
+        before = slot.options.get(kind, value)
+        value = value if _is_unchanging(value) and _same(before, value) else Var(slot.variable)
+    if kind not in slot.options or (kind is _DATA and not _same(slot.options[kind], value)):
+        # An earlier read was right at the time, unless a loop brings patients back to it.
+        builder.redo_loop |= builder.loop_began is not None and slot.last_read >= builder.loop_began
+    slot.options[kind] = value
+    builder.ops.append(Set(slot.tag, Const(list(slot.options).index(kind))))
+
+
+def load(builder: Builder, slot: Slot) -> Value:
+    slot.last_read = builder.clock
+    options: list[Value] = []
+    for kind, value in slot.options.items():
+        if isinstance(value, Record):
+            members = {name: load(builder, _member(builder, slot, kind, name)) for name in value.members}
+            value = Record(value.cls, members)
+        elif isinstance(value, Mutable):
+            builder.ops.append(Note("holds", slot, frozenset((slot.tag,))))
+        options.append(value)
+    if len(options) > 1:
+        return Either(Var(slot.tag), tuple(options))
+    return options[0] if options else Const(None)
+
+
+def clear(slot: Slot) -> list[Set]:
+    """Operations that let go of what an earlier call left in a slot."""
+    cleared = [Set(slot.bound, Const(False))] if slot.checks_bound else []
+    if len(slot.options) > 1:
+        cleared += [Set(variable, Const(ABSENT)) for variable in slot.variables()]
+    return cleared
+
+
+def pin(builder: Builder, value: Value, needs: Callable[[Expr], bool] = lambda _: True) -> Value:
+    """The value as it is now, whatever changes later."""
+    if isinstance(value, Record):
+        return Record(value.cls, {name: pin(builder, member, needs) for name, member in value.members.items()})
+    if isinstance(value, Either):
+        tag = builder.keep(value.tag) if needs(value.tag) else value.tag
+        return Either(tag, tuple(pin(builder, option, needs) for option in value.options))
+    if isinstance(value, Expr) and needs(value):
+        return builder.keep(value)
+    return value
+
+
+def for_each_option(builder: Builder, value: Either, step: Callable[[Value], object]) -> None:
+    def from_option(position: int) -> None:
+        option = partial(step, value.options[position])
+        if position == len(value.options) - 1:
+            option()
+        else:
+            builder.branch(builder.apply(eq, value.tag, Const(position)), option, partial(from_option, position + 1))
+
+    from_option(0)
+
+
+def gather(builder: Builder, step: Callable[[Callable[[Value], None]], object]) -> Value:
+    """The value that a step delivers, on whichever of its branches."""
+    slot = slot_for(builder, object())
+    ops, start = builder.ops, len(builder.ops)
+    step(partial(_store, builder, slot))
+    ops[start:start] = clear(slot)
+    return load(builder, slot)
+
+
+def split(builder: Builder, value: Either, step: Callable[[Value], Value]) -> Value:
+    """Lowers a step once for each kind that the value may be."""
+    return gather(builder, lambda deliver: for_each_option(builder, value, lambda option: deliver(step(option))))
+
+
+def in_order(builder: Builder, steps: Iterable[Callable[[], Value]]) -> list[Value]:
+    """Operands from left to right, where a later one may change what an earlier one read."""
+    ops = builder.ops
+    values, ends = [], []
+    for step in steps:
+        values.append(step())
+        ends.append(len(ops))
+    for position in reversed(range(len(values) - 1)):
+        later = [op for op in ops[ends[position] :] if not isinstance(op, Note)]
+        if later:
+            builder.ops = []
+            values[position] = pin(builder, values[position], partial(_is_at_risk, written_by(later)))
+            ops[ends[position] : ends[position]], builder.ops = builder.ops, ops
+    return values
+
+
+def _is_at_risk(written: set[str], value: Expr) -> bool:
+    """A call is made in its turn, since it may raise before a later operand ends the patient."""
+    may_raise = isinstance(value, Apply) and value.function not in ARITHMETIC
+    combines_rolls = sum(name.startswith("~") for name in value.reads) > 1  # kept apart, they multiply the states
+    return may_raise or combines_rolls or not written.isdisjoint(value.reads)

@@ -1,0 +1,1 @@
+"""The interpreter: runs a lowered program over numpy columns."""

@@ -1,0 +1,130 @@
+"""Values that differ from row to row. A value that is the same in every row stays a plain Python object."""
+
+from collections.abc import Hashable, Sequence
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sawbones.engine.identity import identity
+from sawbones.engine.primitives import within_int64
+from sawbones.engine.program import ABSENT
+
+Array = NDArray[Any]
+Index = NDArray[np.intp]
+
+
+class Kind(Enum):
+    INT = "int"
+    BOOL = "bool"
+    CODE = "a position in the pool"
+
+
+INT, BOOL, CODE = Kind.INT, Kind.BOOL, Kind.CODE
+SMALL = 2**15 - 1
+"""Numbers up to this size are held in 16 bits, which is several times quicker on long columns."""
+
+
+class Column:
+    """`low` and `high` bound the data. They rule out overflow, and size the keys that rows merge on."""
+
+    __slots__ = ("data", "kind", "low", "high")
+
+    def __init__(self, data: Array, kind: Kind, low: int, high: int) -> None:
+        self.data, self.kind, self.low, self.high = data, kind, low, high
+
+    def take(self, index: Index) -> "Column":
+        return Column(self.data.take(index), self.kind, self.low, self.high)
+
+    def tighten(self) -> None:
+        if self.kind is not BOOL:
+            self.low, self.high = int(np.minimum.reduce(self.data)), int(np.maximum.reduce(self.data))
+
+
+def storage(kind: Kind, low: int, high: int) -> type:
+    return np.bool_ if kind is BOOL else np.int16 if low >= -SMALL and high <= SMALL else np.int64
+
+
+class Pool:
+    """Gives each distinct string, float, tuple or other object a number."""
+
+    def __init__(self) -> None:
+        self.objects: list[Any] = []
+        self._codes: dict[Hashable, int] = {}
+
+    def code(self, value: Any) -> int:
+        code = self._codes.setdefault(identity(value), len(self.objects))
+        if code == len(self.objects):
+            self.objects.append(value)
+        return code
+
+    def values(self, column: Column) -> list[Any]:
+        plain: list[Any] = column.data.tolist()
+        return list(map(self.objects.__getitem__, plain)) if column.kind is CODE else plain
+
+    def value_at(self, column: Column, row: int) -> Any:
+        plain = column.data.item(row)
+        return self.objects[plain] if column.kind is CODE else plain
+
+    def column(self, values: Sequence[Any]) -> Any:
+        """A column of these values, or the one value if they are all the same."""
+        types = set(map(type, values))
+        kind = INT if types == {int} else BOOL if types == {bool} else CODE
+        numbers = list(map(self.code, values)) if kind is CODE else values
+        low, high = within_int64(min(numbers)), within_int64(max(numbers))
+        if low == high:
+            return values[0]
+        return Column(np.array(numbers, storage(kind, low, high)), kind, int(low), int(high))
+
+    def coded(self, column: Column) -> Column:
+        if column.kind is CODE:
+            return column
+        distinct, inverse = np.unique(column.data, return_inverse=True)
+        codes = [self.code(value) for value in distinct.tolist()]
+        return Column(np.array(codes)[inverse], CODE, min(codes), max(codes))
+
+    def adopt(self, value: Any, other: "Pool") -> Any:
+        """The same value, in this pool's codes and not the other's."""
+        if type(value) is not Column or value.kind is not CODE:
+            return value
+        distinct, inverse = np.unique(value.data, return_inverse=True)
+        adopted = self.column([other.objects[code] for code in distinct.tolist()])
+        return adopted.take(inverse) if type(adopted) is Column else adopted
+
+    def alike(self, parts: Sequence[Any]) -> tuple[list[Any], Kind, int, int]:
+        """Columns and plain values as arrays and numbers of one kind, with their bounds."""
+        kinds = {
+            part.kind if type(part) is Column else INT if type(part) is int else BOOL if type(part) is bool else CODE
+            for part in parts
+            if part is not ABSENT
+        }
+        kind = kinds.pop() if len(kinds) == 1 else CODE
+        raw: list[Any] = []
+        bounds: list[int] = []
+        for part in parts:
+            if type(part) is Column:
+                column = self.coded(part) if kind is CODE else part
+                bounds += column.low, column.high
+                raw.append(column.data)
+            elif part is ABSENT:
+                raw.append(None)
+            else:
+                raw.append(self.code(part) if kind is CODE else within_int64(part))
+                bounds.append(int(raw[-1]))
+        low = min(bounds)
+        filler = bool(low) if kind is BOOL else low
+        return [filler if each is None else each for each in raw], kind, low, max(bounds)
+
+    def joined(self, parts: Sequence[Any], spots: Sequence[slice | Index], size: int) -> Any:
+        """One value for all rows, from a value for each set of rows."""
+        first = next((part for part in parts if part is not ABSENT), ABSENT)
+        if type(first) is not Column and all(part is first or part is ABSENT for part in parts):
+            return first
+        raw, kind, low, high = self.alike(parts)
+        if low == high:
+            return self.value_at(first, 0) if type(first) is Column else first
+        data: Array = np.empty(size, storage(kind, low, high))
+        for spot, part in zip(spots, raw, strict=True):
+            data[spot] = part
+        return Column(data, kind, low, high)

@@ -1,0 +1,93 @@
+"""Finds equal rows, through one packed key."""
+
+from collections.abc import Sequence
+from math import prod
+
+import numpy as np
+
+from sawbones.engine.machine.columns import Array, Column, Index
+
+WIDEST_KEY = 2**62
+
+
+def is_dense(span: int, size: int) -> bool:
+    """Whether an array with a cell for every possible key beats sorting."""
+    return span <= 8 * size + 4096
+
+
+def key_span(columns: Sequence[Column], size: int) -> int:
+    span = prod([column.high - column.low + 1 for column in columns])
+    if is_dense(span, size):
+        return span
+    for column in columns:
+        if column.high - column.low > 1:
+            column.tighten()
+    return prod([column.high - column.low + 1 for column in columns])
+
+
+def _packed(columns: Sequence[Column]) -> tuple[Array, int]:
+    key: Array | None = None
+    span, offset = 1, 0
+    for column in columns:
+        data, low, width = column.data, column.low, column.high - column.low + 1
+        if width > 2**31 or abs(low) > 2**31:
+            data, first = _by_sorting(data)
+            low, width = 0, len(first)
+        if key is None:
+            key, span, offset = data.astype(np.intp), width, low
+        elif width > 1:
+            if max(span, abs(offset)) * (width + abs(low)) > WIDEST_KEY // 4:
+                key, first = _by_sorting(key)
+                span, offset = len(first), 0
+            key *= width
+            key += data
+            span, offset = span * width, offset * width + low
+    assert key is not None
+    if offset:
+        key -= offset
+    return key, span
+
+
+def _run_starts(ordered: Array) -> Array:
+    starts = np.empty(len(ordered), np.bool_)
+    starts[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return starts
+
+
+def _by_sorting(key: Array) -> tuple[Index, Index]:
+    order = key.argsort()
+    starts = _run_starts(key.take(order))
+    groups = np.empty(len(key), np.intp)
+    groups[order] = starts.cumsum() - 1
+    return groups, order[starts]
+
+
+def grouped(columns: Sequence[Column], size: int) -> tuple[Index, Index]:
+    """For each row the number of its group of equal rows, and for each group one of its rows."""
+    if not columns:
+        return np.zeros(size, np.intp), np.zeros(1, np.intp)
+    key_span(columns, size)
+    key, span = _packed(columns)
+    if not is_dense(span, size):
+        return _by_sorting(key)
+    cells = np.zeros(span, np.intp)
+    cells[key] = np.arange(1, size + 1)
+    present = (cells > 0).nonzero()[0]
+    examples = cells.take(present) - 1
+    cells[present] = np.arange(len(present))
+    return cells.take(key), examples
+
+
+def totals(keys: Array, weights: Array, span: int, floor: float) -> tuple[Array, Array]:
+    """The distinct keys in order, with their weights added up. Those at or under the floor are dropped."""
+    if is_dense(span, len(keys)):
+        sums = np.bincount(keys, weights)
+        keys = (sums > floor).nonzero()[0]
+        return keys, sums.take(keys).astype(weights.dtype, copy=False)  # floats count exactly up to 2**53
+    order = keys.argsort(kind="stable" if len(keys) < 256 else None)
+    keys = keys.take(order)
+    starts = _run_starts(keys).nonzero()[0]
+    sums = np.add.reduceat(weights.take(order), starts)
+    kept = (sums > floor).nonzero()[0]
+    return keys.take(starts.take(kept)), sums.take(kept)

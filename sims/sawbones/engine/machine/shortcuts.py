@@ -1,0 +1,124 @@
+"""Decides when a table is quicker than running a region as it stands. Only counts decide, never the clock."""
+
+import numpy as np
+
+from sawbones.engine.machine.advancing import advance
+from sawbones.engine.machine.columns import Index
+from sawbones.engine.machine.grouping import grouped
+from sawbones.engine.machine.rows import Rows
+from sawbones.engine.machine.sources import Cohort
+from sawbones.engine.machine.state import STEP_COST, Arrivals, Run, Step
+from sawbones.engine.machine.tables import NoTable, Table
+from sawbones.engine.program import Region
+
+_FEW_ROWS = 40
+_FEW_KEYS = 6
+_MOST_KEYS = 20_000
+_ROWS_AT_ONCE = 30_000
+_TURNS_AHEAD = 10
+_NARROW = 64
+
+
+class Shortcut:
+    """One region's table in one run, and how it has fared."""
+
+    def __init__(self, region: Region, body: Step, repeats: bool) -> None:
+        self.table = Table(region, body, repeats)
+        self.given_up = False
+        self.visits = self.solves = self.turns = 0
+
+    def _budget(self, rows: Rows, run: Run) -> float:
+        """About what running without the table would cost."""
+        looped = self.table.region.looped
+        allowance = (1000 if looped else 100) * STEP_COST * (4 if run.depth else 1)
+        if isinstance(run.source, Cohort):
+            return allowance + min(4 * run.source.mass(rows), 2000 * rows.size)
+        return allowance + 20_000 * rows.size
+
+    def _numbered(self, rows: Rows, run: Run, worth_solving: int) -> Index | None:
+        """Each row's key, unless too many of them are new."""
+        table = self.table
+        groups, examples = grouped(rows.columns(table.region.key), rows.size)
+        if len(examples) > min(_MOST_KEYS, table.size + worth_solving):
+            return None
+        identities = table.identities(rows, examples, run.pool)
+        if table.count_new(identities) > min(worth_solving, _MOST_KEYS - table.size):
+            return None
+        return table.number(rows, examples, identities, run.pool).take(groups)
+
+    def once(self, rows: Rows, run: Run) -> Rows | None:
+        """Takes rows through the region. Raises NoTable, before any of them moves, if it isn't worth it."""
+        table = self.table
+        self.visits += 1
+        if table.region.looped:
+            will_recur = run.depth > 0
+            worth_solving = max(rows.size // 4, _FEW_KEYS * will_recur, rows.size * (self.visits > 2))
+        elif rows.size >= _FEW_ROWS:
+            worth_solving = rows.size // (1 if self.visits > 1 else 2)
+        else:
+            worth_solving = 0
+        which = self._numbered(rows, run, worth_solving) if worth_solving or table.size else None
+        if which is None:
+            raise NoTable
+        self.given_up = True
+        if table.solved < table.size:
+            table.solve(run, self._budget(rows, run))
+        through, _ = advance(table, rows, which, 1, run)
+        self.given_up = False
+        return through
+
+    def repeatedly(self, rows: Rows, turns: int, run: Run) -> tuple[Rows | None, int]:
+        """Takes rows through up to so many turns of a loop."""
+        table = self.table
+        self.given_up = True
+        which = self._numbered(rows, run, _MOST_KEYS)
+        if which is None or (self.solves > 2 * _TURNS_AHEAD and self.turns < 2 * self.solves):
+            raise NoTable  # its keys don't come round again
+        for _ in range(_TURNS_AHEAD):
+            if table.solved == table.size or (table.solved > which.max() and table.size > 50 * rows.size + 500):
+                break
+            table.solve(run, self._budget(rows, run))
+            self.solves += 1
+        self.given_up = False
+        width = table.layout(run.pool).fan.width
+        if width > _NARROW:
+            if rows.size * width > 10 * STEP_COST:
+                raise NoTable  # stage by stage, rows merge on the way
+            turns = 1
+        through, taken = advance(table, rows, which, turns, run)
+        self.turns += taken
+        return through, taken
+
+
+def shortcut_for(region: Region, body: Step, run: Run, repeats: bool) -> Shortcut | None:
+    if not run.source.merges:
+        return None
+    shortcut: Shortcut = run.notes.get(body) or run.notes.setdefault(body, Shortcut(region, body, repeats))
+    return None if shortcut.given_up else shortcut
+
+
+def region_step(region: Region, body: Step) -> Step:
+    def step(rows: Rows, run: Run) -> Rows | None:
+        if rows.size >= _FEW_ROWS:
+            rows = run.source.merged(rows, run.pool)
+        shortcut = shortcut_for(region, body, run, repeats=False)
+        if shortcut:
+            try:
+                return shortcut.once(rows, run)
+            except NoTable:
+                pass
+        if region.looped or rows.size <= _ROWS_AT_ONCE or not run.source.floor:
+            return body(rows, run)
+        return _in_slices(body, rows, run)
+
+    return step
+
+
+def _in_slices(body: Step, rows: Rows, run: Run) -> Rows | None:
+    """Keeps down the memory that every face of every row would take."""
+    done = Arrivals()
+    for first in range(0, rows.size, _ROWS_AT_ONCE):
+        through = body(rows.take(np.arange(first, min(rows.size, first + _ROWS_AT_ONCE)), run.pool), run)
+        if through:
+            done.add(through, run)
+    return done.whole(run) if done.parts else None

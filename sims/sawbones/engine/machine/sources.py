@@ -1,0 +1,199 @@
+"""The sources of dice, which are all that the interpreter's engines differ in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from math import inf, log
+
+import numpy as np
+
+from sawbones.engine import streams
+from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, storage
+from sawbones.engine.machine.fans import Fan, fan_of, fan_of_one
+from sawbones.engine.machine.grouping import is_dense, key_span
+from sawbones.engine.machine.rows import Rows
+from sawbones.language.dice import Dice
+
+Pieces = Iterator[tuple[Array, Array]]
+_FEW_CELLS = 4096
+_MOST_CELLS = 1 << 20
+
+
+class TooManyRows(Exception):
+    """The rows have outgrown the memory that a run may use."""
+
+
+class Source(ABC):
+    merges = False
+    floor = 0.0
+    """Inside loops, rows that weigh no more than this are dropped."""
+    most_rows = inf
+
+    @abstractmethod
+    def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
+        """Each row rolls `dice[which[row]]`. Gives the rows after the roll, and their totals."""
+
+    def skip(self, rows: Rows) -> Rows:
+        """A roll whose total nobody needs."""
+        return rows
+
+    def mass(self, rows: Rows) -> float:
+        return rows.size
+
+    def merged(self, rows: Rows, pool: Pool) -> Rows:
+        return rows
+
+    def check_size(self, size: int) -> None:
+        if size > self.most_rows:
+            raise TooManyRows
+
+
+def _totals(data: Array, dice: Sequence[Dice]) -> Column | int:
+    low, high = min(die.low for die in dice), max(die.high for die in dice)
+    return int(data[0]) if len(data) == 1 else Column(data.astype(storage(INT, low, high), copy=False), INT, low, high)
+
+
+class OwnDice(Source):
+    """A row is one patient, and its weight is the state of that patient's own stream."""
+
+    def skip(self, rows: Rows) -> Rows:
+        return Rows(rows.values, streams.advance(rows.weight))
+
+    def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
+        rows = self.skip(rows)
+        if which is None:
+            return rows, _totals(streams.totals(rows.weight, dice[0]), dice)
+        data = np.empty(rows.size, np.int64)
+        for die, members in zip(dice, np.split(which.argsort(), np.bincount(which).cumsum()[:-1]), strict=True):
+            data[members] = streams.totals(rows.weight.take(members), die)
+        return rows, _totals(data, dice)
+
+
+class OnePatient(Source):
+    """A single row of plain values, which runs quickly enough to find out whether a loop ever ends."""
+
+    def __init__(self, patient: int) -> None:
+        self._dice = streams.PatientDice(0, patient)
+
+    def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
+        return rows, self._dice(dice[0], "")
+
+
+class Weighted(Source):
+    """A row is a state and its weight. A roll splits the weight, and equal rows merge."""
+
+    merges = True
+
+    @abstractmethod
+    def spread(self, weight: Array, which: Index, fan: Fan, start: Array, moves: Array, floor: float) -> Pieces:
+        """Splits each row over the cells of its die. Yields `start[row] + moves[cell]`, and the weight of each."""
+
+    @abstractmethod
+    def for_tables(self) -> "Exact":
+        """The source that works out this one's tables."""
+
+    def mass(self, rows: Rows) -> float:
+        return float(np.add.reduce(rows.weight))
+
+    def merged(self, rows: Rows, pool: Pool) -> Rows:
+        return rows.merged(pool)
+
+    def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
+        self.check_size(len(dice) * max(len(die.values) for die in dice) // 8)
+        fan, totals = fan_of_one(dice[0]) if which is None else fan_of(dice)
+        which = np.zeros(rows.size, np.intp) if which is None else which
+        bits = totals.size.bit_length()
+        cells = np.arange(totals.size).reshape(totals.shape)
+        pieces, size = [], 0
+        for keys, weight in self.spread(rows.weight, which, fan, np.arange(rows.size) << bits, cells, 0.0):
+            if not weight.all():
+                kept = weight.nonzero()[0]
+                keys, weight = keys.take(kept), weight.take(kept)
+            pieces.append((keys, weight))
+            size += len(keys)
+            self.check_size(size)
+        keys, weight = pieces[0] if len(pieces) == 1 else map(np.concatenate, zip(*pieces, strict=True))
+        return rows.take(keys >> bits, pool, weight=weight), _totals(totals.take(keys & (1 << bits) - 1), dice)
+
+
+def _bands(needed: Index) -> Iterator[tuple[Index, int]]:
+    """Rows in groups that need about as many cells each, and are small enough to hold at once."""
+    band = np.frexp(needed)[1]
+    for each in np.bincount(band).nonzero()[0].tolist():
+        if each:
+            members = (band == each).nonzero()[0]
+            width = int(needed.take(members).max())
+            step = max(1, _MOST_CELLS // width)
+            for first in range(0, len(members), step):
+                yield members[first : first + step], width
+
+
+class Exact(Weighted):
+    def __init__(self, floor: float, most_rows: int) -> None:
+        self.floor, self.most_rows = floor, most_rows
+
+    def for_tables(self) -> "Exact":
+        return self
+
+    def spread(self, weight: Array, which: Index, fan: Fan, start: Array, moves: Array, floor: float) -> Pieces:
+        if len(weight) * fan.width <= _FEW_CELLS:
+            keys, chances = moves.take(which, axis=0), fan.chances.take(which, axis=0)
+            yield (keys + start[:, None]).ravel(), (chances * weight[:, None]).ravel()
+            return
+        needed = fan.lengths.take(which)
+        if floor:
+            negligible = 1000.0 * which + np.maximum(np.log(weight) - log(floor / 16), -1.0)
+            needed = fan.rarity.searchsorted(negligible) - which * fan.width
+        for members, width in _bands(needed):
+            dice = which.take(members)
+            keys, chances = moves[dice, :width], fan.chances[dice, :width]
+            keys += start.take(members)[:, None]
+            chances *= weight.take(members)[:, None]
+            yield keys.ravel(), chances.ravel()
+
+
+class Cohort(Weighted):
+    def __init__(self, random: np.random.Generator, patients: int, most_rows: int) -> None:
+        self._random, self.most_rows = random, most_rows
+        # What a table cuts is shared among its other outcomes, and comes to far less than one patient.
+        self._for_tables = Exact(min(1e-11, 1e-6 / patients), most_rows)
+
+    def for_tables(self) -> Exact:
+        return self._for_tables
+
+    def merged(self, rows: Rows, pool: Pool) -> Rows:
+        hardly_merging = rows.size > _FEW_CELLS and self.mass(rows) < 2 * rows.size
+        if hardly_merging and not is_dense(8 * key_span(rows.columns(), rows.size), rows.size):
+            return rows
+        return rows.merged(pool)
+
+    def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
+        if which is None and dice[0].uniform and (patients := int(self.mass(rows))) <= 2 * rows.size:
+            if patients > rows.size:
+                self.check_size(patients)
+                rows = rows.take(np.arange(rows.size).repeat(rows.weight), pool, weight=np.ones(patients, np.int64))
+            low, high = dice[0].low, dice[0].high
+            return rows, _totals(self._random.integers(low, high + 1, patients, storage(INT, low, high)), dice)
+        return super().roll(rows, dice, which, pool)
+
+    def spread(self, weight: Array, which: Index, fan: Fan, start: Array, moves: Array, floor: float) -> Pieces:
+        if len(weight) * fan.width <= _FEW_CELLS // 4:
+            counts = self._random.multinomial(weight, fan.whole.take(which, axis=0))
+            yield (moves.take(which, axis=0) + start[:, None]).ravel(), counts.ravel()
+            return
+        needed = fan.lengths.take(which)
+        small = (2 * weight <= needed).nonzero()[0]
+        needed[small] = 0
+        for members, width in _bands(needed):
+            dice = which.take(members)
+            counts = self._random.multinomial(weight.take(members), fan.whole[dice, :width]).ravel()
+            keys = moves[dice, :width]
+            keys += start.take(members)[:, None]
+            drawn = (counts > 0).nonzero()[0]
+            yield keys.take(drawn), counts.take(drawn)
+        if len(small):
+            ends = weight.take(small).cumsum()
+            for members in np.split(small, ends.searchsorted(np.arange(_MOST_CELLS, ends[-1], _MOST_CELLS))):
+                row = members.repeat(weight.take(members))
+                dice = which.take(row)
+                cell = fan.ladder.searchsorted(dice + self._random.random(len(row)) * (1 - 2**-36), side="right")
+                yield start.take(row) + moves.take(cell), np.ones(len(row), np.int64)

@@ -1,0 +1,86 @@
+"""All that one run of a program keeps besides its rows."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from copy import copy
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from sawbones.engine.machine.columns import Pool
+from sawbones.engine.machine.rows import Rows, concatenated
+from sawbones.language.errors import Place
+
+if TYPE_CHECKING:
+    from sawbones.engine.machine.sources import Source
+
+STEP_COST = 4000
+"""Work is counted in cells of an array. This is what a roll costs however few rows it has."""
+_MOST_PARTS = 200
+_FEW_WAITING = 200_000
+
+
+class OverBudget(Exception):
+    """A trial run has used up its work."""
+
+
+class Constants(dict[str, Any]):
+    """The parameters that are the same for every patient. It holds those that have been read."""
+
+    def __init__(self, source: Mapping[str, Any]) -> None:
+        self.source = source
+
+    def __missing__(self, name: str) -> Any:
+        return self.setdefault(name, self.source[name])
+
+
+class Arrivals:
+    """Rows that wait at the end of a block."""
+
+    __slots__ = ("parts", "size", "limit")
+
+    def __init__(self) -> None:
+        self.parts: list[Rows] = []
+        self.size, self.limit = 0, _FEW_WAITING
+
+    def add(self, rows: Rows, run: Run) -> None:
+        self.parts.append(rows)
+        self.size += rows.size
+        if len(self.parts) > _MOST_PARTS or (self.size > self.limit and run.source.merges):
+            whole = run.source.merged(self.whole(run), run.pool)
+            self.parts, self.size, self.limit = [whole], whole.size, max(_FEW_WAITING, 2 * whole.size)
+            run.source.check_size(whole.size)
+
+    def whole(self, run: Run) -> Rows:
+        return concatenated(self.parts, run.pool)
+
+
+class Run:
+    def __init__(self, source: Source, constants: Constants, horizon: int) -> None:
+        self.source, self.constants, self.horizon = source, constants, horizon
+        self.pool = Pool()
+        self.waiting: defaultdict[str, Arrivals] = defaultdict(Arrivals)
+        self.unfinished: list[tuple[Place, Rows]] = []
+        self.reached: set[Place] = set()
+        self.notes: dict[object, Any] = {}
+        """What each region and loop has learnt in this run, such as its table."""
+        self.depth = 0
+        """How many loops the rows are inside."""
+        self.work, self.budget = 0, inf
+
+    def spend(self, cells: int) -> None:
+        self.work += cells + STEP_COST
+        if self.work > self.budget:
+            raise OverBudget
+
+    def trial(self, source: Source, budget: float) -> Run:
+        """A run on the side, whose rows don't join this one's."""
+        trial = copy(self)
+        trial.source, trial.waiting, trial.unfinished = source, defaultdict(Arrivals), []
+        trial.work, trial.budget = 0, min(budget, self.budget - self.work)
+        return trial
+
+
+Step = Callable[[Rows, Run], Rows | None]
+"""Runs operations on rows, and gives those that come out at the end."""

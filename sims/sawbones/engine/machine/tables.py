@@ -1,0 +1,154 @@
+"""A region's outcomes for each key, worked out exactly, once, so that it can be rolled like one die."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sawbones.engine.identity import identity
+from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, storage
+from sawbones.engine.machine.fans import Fan
+from sawbones.engine.machine.grouping import grouped
+from sawbones.engine.machine.rows import Rows, concatenated
+from sawbones.engine.machine.sources import TooManyRows, Weighted
+from sawbones.engine.machine.state import OverBudget, Run, Step
+from sawbones.engine.program import ABSENT, Region
+from sawbones.language.errors import SawbonesError
+
+ORIGIN = "~origin"
+"""While a table is worked out: the key that each row started from."""
+_MOST_CELLS = 3_000_000
+
+
+class NoTable(Exception):
+    """The region is better run as it stands."""
+
+
+def whole_numbers(value: Any, size: int) -> tuple[Array, int, int]:
+    if type(value) is Column and value.kind is INT:
+        value.tighten()
+        return value.data, value.low, value.high
+    if type(value) is not int and value is not ABSENT:
+        raise NoTable  # adding anything else in another order could change it
+    number = 0 if value is ABSENT else value
+    return np.full(size, number), number, number
+
+
+def numbering(first: int, count: int) -> Column | int:
+    last = first + count - 1
+    return Column(np.arange(first, last + 1, dtype=storage(INT, 0, last)), INT, first, last) if count > 1 else first
+
+
+class Faces(NamedTuple):
+    """Outcomes that leave a region one way."""
+
+    origin: Array
+    outcome: Array
+    chance: Array
+    added: list[Array]
+
+
+class Table:
+    """With `repeats`, the region is a loop's body: an outcome that reaches its end is the key of the next turn."""
+
+    def __init__(self, region: Region, body: Step, repeats: bool) -> None:
+        self.region, self.body, self.repeats = region, body, repeats
+        self._numbers: dict[Hashable, int] = {}
+        self._keys: list[Rows] = []
+        self._unsolved: list[Rows] = []
+        self.solved = 0
+        self._outcomes: dict[str, list[Rows]] = {label: [] for label in region.live_after}
+        self._faces: dict[str, list[Faces]] = {label: [] for label in region.live_after}
+        self._layout: Layout | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self._numbers)
+
+    def identities(self, rows: Rows, examples: Index, pool: Pool) -> list[Hashable]:
+        parts = []
+        for name in self.region.key:
+            value = rows.values[name]
+            if type(value) is not Column:
+                parts.append([identity(value)] * len(examples))
+            else:
+                values = pool.values(value.take(examples))
+                parts.append(values if value.kind is INT else list(map(identity, values)))
+        return list(zip(*parts, strict=True)) if parts else [()]
+
+    def count_new(self, identities: list[Hashable]) -> int:
+        return sum(each not in self._numbers for each in identities)
+
+    def number(self, rows: Rows, examples: Index, identities: list[Hashable], pool: Pool) -> Index:
+        """The number of each example's key. New ones wait to be solved."""
+        known = self.size
+        numbers = np.array([self._numbers.setdefault(each, len(self._numbers)) for each in identities])
+        if self.size > known:
+            new = examples[numbers >= known]
+            self._keys.append(rows.take(new, pool, self.region.key, np.ones(len(new))))
+            self._unsolved.append(self._keys[-1])
+            self._layout = None
+        return numbers
+
+    def solve(self, run: Run, budget: float) -> None:
+        """Runs the region once, on all the keys that wait."""
+        assert isinstance(run.source, Weighted)
+        trial = run.trial(run.source.for_tables(), budget)
+        keys = concatenated(self._unsolved, run.pool)
+        start = dict.fromkeys(self.region.carried, ABSENT) | keys.values | dict.fromkeys(self.region.sums, 0)
+        start[ORIGIN] = numbering(self.solved, keys.size)
+        self._unsolved, self.solved, self._layout = [], self.size, None
+        try:
+            through = self.body(Rows(start, keys.weight), trial)
+        except (OverBudget, TooManyRows, SawbonesError):  # an error counts only if a real patient meets it
+            raise NoTable from None
+        finally:
+            run.work += trial.work
+        if trial.unfinished:
+            raise NoTable
+        arrived = {label: arrivals.whole(trial) for label, arrivals in trial.waiting.items()}
+        for label, rows in (arrived | ({"": through} if through else {})).items():
+            self._record(label, rows.merged(run.pool), run.pool)
+
+    def _record(self, label: str, rows: Rows, pool: Pool) -> None:
+        region = self.region
+        if self.repeats and not label:
+            groups, examples = grouped(rows.columns(region.key), rows.size)
+            outcome = self.number(rows, examples, self.identities(rows, examples, pool), pool).take(groups)
+        else:
+            names = [name for name in rows.values if name not in (ORIGIN, *region.sums, *region.carried)]
+            groups, examples = grouped(rows.columns(names), rows.size)
+            outcome = groups + sum(earlier.size for earlier in self._outcomes[label])
+            self._outcomes[label].append(rows.take(examples, pool, names))
+        origin, *added = (whole_numbers(rows.values.get(name, 0), rows.size)[0] for name in (ORIGIN, *region.sums))
+        self._faces[label].append(Faces(origin, outcome, rows.weight, added))
+
+    def layout(self, pool: Pool) -> "Layout":
+        if self._layout is None:
+            outcomes = {"": self._keys} if self.repeats else {}
+            outcomes |= {label: parts for label, parts in self._outcomes.items() if parts}
+            for parts in outcomes.values():
+                parts[:] = [concatenated(parts, pool)]
+            self._layout = Layout({label: parts[0] for label, parts in outcomes.items()}, self._faces, self.solved)
+        return self._layout
+
+
+class Layout:
+    """A table as arrays. Outcomes are numbered through all the ways out, those that repeat first."""
+
+    def __init__(self, outcomes: dict[str, Rows], faces: dict[str, list[Faces]], keys: int) -> None:
+        self.outcomes = outcomes
+        self.starts = np.cumsum([0, *[rows.size for rows in outcomes.values()]])
+        every = [(each, start) for label, start in zip(outcomes, self.starts, strict=False) for each in faces[label]]
+        if not every:
+            raise NoTable
+        origin = np.concatenate([each.origin for each, _ in every]).astype(np.intp)
+        lengths = np.bincount(origin, minlength=keys)
+        if not lengths.all() or keys * lengths.max() > _MOST_CELLS:
+            raise NoTable
+        self.fan = Fan(origin, np.concatenate([each.chance for each, _ in every]))
+        self.outcome = np.concatenate([each.outcome + start for each, start in every])[self.fan.faces]
+        added = [
+            np.concatenate(parts).astype(np.int64) for parts in zip(*[each.added for each, _ in every], strict=True)
+        ]
+        self.added = [(amounts[self.fan.faces], int(amounts.min()), int(amounts.max())) for amounts in added]

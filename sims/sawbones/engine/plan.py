@@ -1,0 +1,103 @@
+"""From a job to the steps that run it. The work is kept for as long as nothing that it read has changed."""
+
+from collections.abc import Hashable
+from threading import Lock
+from typing import NamedTuple
+
+from sawbones.engine.job import Job
+from sawbones.engine.lowering.lower import Lowered, lower
+from sawbones.engine.machine.interpreter import Interpreter
+from sawbones.engine.machine.state import Step
+from sawbones.engine.passes.dead_work import DeadWork, without_notes
+from sawbones.engine.passes.endings import Endings
+from sawbones.engine.passes.jumps import Choices, straighten
+from sawbones.engine.passes.regions import Regions
+from sawbones.engine.passes.rolled import fix_rolls
+from sawbones.engine.program import Const, Names, Op, Roll, Set, Var, field_variable, parameter_variable
+from sawbones.language.errors import InputError, Place, RuleError, did_you_mean
+from sawbones.language.procedure import Procedure
+
+CASE = "$~case"
+"""Which of several cases a row belongs to, where they run together."""
+_MOST_KEPT = 64
+
+
+class Plan(NamedTuple):
+    step: Step
+    needs: Names
+    """The variables that must have a value at the start."""
+    fields: tuple[str, ...]
+    branches: frozenset[Place]
+
+
+_lowerings: dict[tuple[Procedure, bool], tuple[Lowered, dict[Hashable, Plan]]] = {}
+_lock = Lock()
+
+
+def _remembered(procedure: Procedure, printing: bool) -> tuple[Lowered, dict[Hashable, Plan]]:
+    with _lock:
+        found = _lowerings.pop((procedure, printing), None)
+        if found is None or not found[0].watch.unchanged():
+            try:
+                found = lower(procedure, printing), {}
+            except RecursionError:
+                raise RuleError(f"{procedure.name} is nested too deeply", way_out="Use a table or a loop.") from None
+        _lowerings[procedure, printing] = found
+        if len(_lowerings) > _MOST_KEPT:
+            del _lowerings[next(iter(_lowerings))]
+        return found
+
+
+def lowered(procedure: Procedure, printing: bool = False) -> Lowered:
+    return _remembered(procedure, printing)[0]
+
+
+def kept_fields(job: Job, program: Lowered) -> tuple[str, ...]:
+    every = [*program.fields, *[f"start_{name}" for name in job.population]]
+    if job.fields is None:
+        return tuple(dict.fromkeys(every))
+    for name in job.fields:
+        if name not in every:
+            way_out = did_you_mean(name, every) or f"Its fields are {', '.join(every)}."
+            raise InputError(f"{job.procedure.name} has no field {name}. {way_out}")
+    wanted = {"survived", *job.fields, *(["recovered"] if "days" in job.fields else [])}
+    return tuple(dict.fromkeys(name for name in every if name in wanted))
+
+
+def plan_for(job: Job, own_dice: bool, riding: tuple[str, ...] = ()) -> Plan:
+    """`riding` names the parameters that differ between cases that run together."""
+    program, plans = _remembered(job.procedure, printing=False)
+    fields = kept_fields(job, program)
+    key = (
+        job.fields is None,
+        fields,
+        own_dice,
+        riding,
+        job.trace_branches,
+        *job.population.items(),
+        *job.rolled.items(),
+    )
+    plan = plans.get(key)
+    if plan is None:
+        if len(plans) > _MOST_KEPT:
+            plans.clear()
+        plan = plans[key] = _plan(job, program, fields, own_dice, riding)
+    return plan
+
+
+def _plan(job: Job, program: Lowered, fields: tuple[str, ...], own_dice: bool, riding: tuple[str, ...]) -> Plan:
+    constants = frozenset(map(parameter_variable, job.procedure.parameters.keys() - {*job.population, *riding}))
+    wanted = frozenset([*map(field_variable, fields), *([CASE] if riding else [])])
+    ops: list[Op] = []
+    for name, dice in job.population.items():
+        ops.append(Roll(parameter_variable(name), Const(dice), Const(""), Place("", 0)))
+    ops += fix_rolls(program.ops, job.rolled)
+    ops += [Set(field_variable(f"start_{name}"), Var(parameter_variable(name))) for name in job.population]
+    ops = straighten(without_notes(ops, keep_branches=job.trace_branches))
+    ops, _ = DeadWork(constants, keep_rolls=own_dice, keep_errors=job.fields is None).sequence(ops, wanted)
+    ops, _ = Choices(constants).sequence(straighten(ops), wanted)
+    ops, _ = Endings(constants).sequence(ops, wanted)
+    ops, needs = Regions(constants, tables=not own_dice).mark(ops, wanted)
+    return Plan(
+        Interpreter(constants).sequence(ops), needs, fields, program.branches if job.trace_branches else frozenset()
+    )

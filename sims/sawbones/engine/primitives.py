@@ -1,0 +1,220 @@
+"""The pure functions that lowered rules are made of, besides Python's own. None changes its arguments."""
+
+import operator
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from enum import Enum
+from math import isfinite
+from types import FunctionType
+from typing import Any, NamedTuple, NoReturn
+
+from sawbones.engine.source import is_authored
+from sawbones.language.outcome import Died, Outcome, given_fields
+
+INT64 = 2**63 - 1
+CHANGING_METHODS = frozenset(
+    {"append", "extend", "insert", "remove", "pop", "popitem", "clear", "sort", "reverse", "add", "discard", "update"}
+    | {"setdefault", "subtract", "difference_update", "intersection_update", "symmetric_difference_update"}
+)
+MAKE_A_COPY = "Change a copy made inside the rule, such as list(...) or dict(...), or a field of a @dataclass."
+
+
+class Mistake(Exception):
+    """A fault in a rule that the engine, not CPython, words: the problem and the way out."""
+
+
+def throw(error: BaseException) -> NoReturn:
+    raise error
+
+
+def require(condition: object, problem: str, way_out: str) -> None:
+    if not condition:
+        raise Mistake(problem, way_out)
+
+
+def within_int64(value: Any) -> Any:
+    if type(value) is int and not -INT64 - 1 <= value <= INT64:
+        raise Mistake("a whole number overflows 64 bits here", "Cap it with min(), or use a float.")
+    return value
+
+
+def _augmented(operate: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def augmented(left: Any, right: Any) -> Any:
+        if isinstance(left, list | dict | set):
+            raise Mistake(f"this changes a {type(left).__name__} that the rule did not make itself", MAKE_A_COPY)
+        return operate(left, right)
+
+    return augmented
+
+
+_CHANGE_CONTAINERS = (operator.add, operator.sub, operator.mul, operator.or_, operator.and_, operator.xor)
+AUGMENTED = {operate: _augmented(operate) for operate in _CHANGE_CONTAINERS}
+"""What `x += y` and its kin mean for a value that must not change in place."""
+
+
+class FloatSum(NamedTuple):
+    """A running sum with the rounding error that `sum` carries along from Python 3.12 on."""
+
+    total: float
+    error: float
+
+
+def add_term(total: Any, term: Any) -> Any:
+    if type(total) is FloatSum:
+        if type(term) is not float and not isinstance(term, int):
+            return finish_sum(total) + term
+        result = total.total + term
+        if type(term) is not float and sys.version_info < (3, 14):
+            return FloatSum(result, total.error)
+        large, small = (total.total, term) if abs(total.total) >= abs(term) else (term, total.total)
+        return FloatSum(result, total.error + ((large - result) + small))
+    result = total + term
+    return FloatSum(result, 0.0) if type(result) is float and sys.version_info >= (3, 12) else result
+
+
+def finish_sum(total: Any) -> Any:
+    if type(total) is FloatSum:
+        return total.total + total.error if total.error and isfinite(total.error) else total.total
+    return total
+
+
+ADDING = frozenset({operator.add, AUGMENTED[operator.add], add_term})
+SUBTRACTING = frozenset({operator.sub, AUGMENTED[operator.sub]})
+ARITHMETIC = frozenset(
+    {operator.mul, AUGMENTED[operator.mul], operator.neg, operator.not_, bool, abs, min, max, finish_sum}
+    | {operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge, operator.is_, operator.is_not}
+    | ADDING
+    | SUBTRACTING
+)
+"""Quick on columns, and can't raise on numbers of any ordinary size."""
+
+
+class Call(NamedTuple):
+    """Calls a function whose last arguments go by keyword."""
+
+    function: Callable[..., Any]
+    keywords: tuple[str, ...] = ()
+
+    def __call__(self, *arguments: Any) -> Any:
+        by_position = len(arguments) - len(self.keywords)
+        result = self.function(
+            *arguments[:by_position], **dict(zip(self.keywords, arguments[by_position:], strict=True))
+        )
+        return tuple(result) if isinstance(result, Iterator) else result
+
+
+class Method(NamedTuple):
+    name: str
+
+    def __call__(self, receiver: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        method = attribute(receiver, self.name)
+        if isinstance(method, FunctionType) or is_authored(getattr(method, "__func__", None)):
+            raise _unseen(receiver, self.name)
+        return method(*arguments, **keywords)
+
+
+class Changed(NamedTuple):
+    """Calls a method that changes a container, on a copy. Gives the copy, or else what the method returns."""
+
+    name: str
+    gives_result: bool = False
+
+    def __call__(self, container: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        container = copy(container)
+        result = getattr(container, self.name)(*arguments, **keywords)
+        return result if self.gives_result else container
+
+
+class Build(NamedTuple):
+    """Makes an object from members that are already worked out."""
+
+    cls: type
+    names: tuple[str, ...]
+
+    def __call__(self, *members: Any) -> Any:
+        if issubclass(self.cls, tuple):
+            return tuple.__new__(self.cls, members)
+        if self.cls in (list, set):
+            return self.cls(members)
+        named = dict(zip(self.names, members, strict=True))
+        if self.cls in (dict, Outcome):
+            return self.cls(**named)
+        if issubclass(self.cls, Died):
+            return self.cls(*members)
+        instance: object = object.__new__(self.cls)
+        for name, member in named.items():
+            object.__setattr__(instance, name, member)
+        return instance
+
+
+def attribute(value: Any, name: str) -> Any:
+    if is_authored(getattr(getattr(type(value), name, None), "fget", None)):
+        raise _unseen(value, name)
+    return getattr(value, name)
+
+
+def _unseen(value: Any, name: str) -> Mistake:
+    cls = type(value).__name__
+    return Mistake(f"the engines can't see into {cls}.{name} from here", f"Name {cls} in a parameter's default.")
+
+
+def items_of(iterable: Any) -> Sequence[Any]:
+    return iterable if type(iterable) in (tuple, list, range, str) else tuple(iterable)
+
+
+def unpacked(iterable: Any, names: int, starred: bool) -> Sequence[Any]:
+    items = items_of(iterable)
+    if len(items) < names - starred or (len(items) > names and not starred):
+        raise ValueError(f"{len(items)} values can't be unpacked into {names} names")
+    return items
+
+
+def appended(items: list[Any], item: Any) -> list[Any]:
+    return [*items, item]
+
+
+def with_item_sorted(items: list[Any], item: Any) -> list[Any]:
+    return sorted([*items, item])
+
+
+def sorted_by_keys(items: Sequence[Any], keys: Sequence[Any], reverse: bool) -> list[Any]:
+    return [items[position] for position in sorted(range(len(items)), key=keys.__getitem__, reverse=reverse)]
+
+
+def is_in(item: Any, container: Any) -> bool:
+    return item in container
+
+
+def has_class(value: Any, cls: type) -> bool:
+    return type(value) is cls
+
+
+def fits_sequence(value: Any, patterns: int, starred: bool) -> bool:
+    """Whether a `case [...]` of this length can match."""
+    if not isinstance(value, Sequence) or isinstance(value, str | bytes):
+        return False
+    return len(value) >= patterns - 1 if starred else len(value) == patterns
+
+
+def outcome_field(outcome: Any, name: str) -> Any:
+    return given_fields(as_outcome(outcome)).get(name)
+
+
+def as_outcome(value: Any) -> Outcome:
+    if isinstance(value, Outcome):
+        return value
+    if value is None:
+        raise Mistake("the procedure ends without returning an Outcome", "End every path with: return Outcome(...)")
+    raise Mistake(f"the procedure returns {value!r}, not an Outcome", "Name the result: return Outcome(total=...)")
+
+
+def is_unique(value: Any) -> bool:
+    """Whether there is only ever one such object, so that `is` has a meaning that Python promises."""
+    return value is None or isinstance(value, bool | Enum) or callable(value)
+
+
+def is_same(left: Any, right: Any) -> bool:
+    if type(left) is type(right) and not is_unique(left) and left == right:
+        raise Mistake(f"`is` can't be relied on for a {type(left).__name__}", "Compare with ==.")
+    return left is right

@@ -1,0 +1,190 @@
+"""The operations that a rule is lowered to. Expressions are pure; only operations roll dice or change anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from typing import Any, NamedTuple
+
+from sawbones.language.errors import Place
+
+Names = frozenset[str]
+NOTHING: Names = frozenset()
+
+FINISHED = "finished"
+"""The label that a patient with an outcome leaves by."""
+FAILED = "failed"
+"""The label after an operation that always raises. Nobody takes it."""
+
+
+class Filler(Enum):
+    ABSENT = "absent"
+
+
+ABSENT = Filler.ABSENT
+"""Held by a variable that will not be read, so any value may replace it."""
+
+
+def parameter_variable(name: str) -> str:
+    return f"@{name}"
+
+
+def field_variable(name: str) -> str:
+    return f"${name}"
+
+
+def written_name(variable: str) -> str:
+    """What the author calls a variable, or "" for one that the lowering made up."""
+    name = variable.lstrip("@$").partition("#")[0]
+    return "" if name.startswith("~") else name
+
+
+class Const:
+    __slots__ = ("value",)
+    reads = NOTHING
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Var:
+    __slots__ = ("name", "reads")
+
+    def __init__(self, name: str) -> None:
+        self.name, self.reads = name, frozenset((name,))
+
+
+class Apply:
+    """A call of a pure function."""
+
+    __slots__ = ("function", "arguments", "place", "reads")
+
+    def __init__(self, function: Callable[..., Any], arguments: Sequence[Expr], place: Place) -> None:
+        self.function, self.arguments, self.place = function, arguments, place
+        self.reads: Names = NOTHING.union(*[argument.reads for argument in arguments])
+
+
+class Choose:
+    """`then if test else otherwise`: only the chosen side can raise."""
+
+    __slots__ = ("test", "then", "otherwise", "reads")
+
+    def __init__(self, test: Expr, then: Expr, otherwise: Expr) -> None:
+        self.test, self.then, self.otherwise = test, then, otherwise
+        self.reads: Names = test.reads | then.reads | otherwise.reads
+
+
+Expr = Const | Var | Apply | Choose
+
+
+class Set(NamedTuple):
+    """With no target, the value is worked out only because that may raise."""
+
+    target: str
+    value: Expr
+
+
+class Roll(NamedTuple):
+    target: str
+    dice: Expr
+    label: Expr
+    place: Place
+
+
+class If(NamedTuple):
+    test: Expr
+    then: list[Op]
+    otherwise: list[Op]
+
+
+class Loop(NamedTuple):
+    """Repeats until an Exit leaves it. A counted loop is a `for`, and so is sure to end."""
+
+    body: list[Op]
+    place: Place
+    counted: bool
+
+
+class Block(NamedTuple):
+    label: str
+    body: list[Op]
+    helper: bool = False
+
+
+class Exit(NamedTuple):
+    """Jumps to the end of the enclosing Block with this label."""
+
+    label: str
+
+
+class Note(NamedTuple):
+    """Tells a pass something, and changes no value."""
+
+    kind: str
+    subject: Any
+    reads: Names = NOTHING
+
+
+class Keep(NamedTuple):
+    """Drops every variable but these, so that more rows merge."""
+
+    live: Names
+
+
+class Region(NamedTuple):
+    """Operations whose outcomes can be worked out once for each `key`, and then rolled like one die."""
+
+    body: list[Op]
+    key: tuple[str, ...]
+    sums: tuple[str, ...]
+    """Variables that the body only adds to."""
+    carried: tuple[str, ...]
+    """Variables that it doesn't touch."""
+    live_after: dict[str, Names]
+    """What is live at each way out: an Exit's label, or "" for the end of the body."""
+    looped: bool
+
+
+Op = Set | Roll | If | Loop | Block | Exit | Note | Keep | Region
+
+
+def walk(ops: Sequence[Op]) -> Iterator[Op]:
+    """Every operation, at any depth."""
+    pending = list(ops)
+    while pending:
+        op = pending.pop()
+        yield op
+        if isinstance(op, If):
+            pending += op.then
+            pending += op.otherwise
+        elif isinstance(op, Loop | Block | Region):
+            pending += op.body
+
+
+def with_bodies(op: Op, rewrite: Callable[[list[Op]], list[Op]]) -> Op:
+    """The operation, with each list of operations directly inside it rewritten."""
+    if isinstance(op, If):
+        return If(op.test, rewrite(op.then), rewrite(op.otherwise))
+    if isinstance(op, Loop | Block):
+        return op._replace(body=rewrite(op.body))
+    return op
+
+
+def written_by(ops: Sequence[Op]) -> set[str]:
+    return {op.target for op in walk(ops) if isinstance(op, Set | Roll)}
+
+
+def exits_of(ops: Sequence[Op]) -> set[str]:
+    """The labels outside these operations that they can jump to."""
+    every = list(walk(ops))
+    return {op.label for op in every if isinstance(op, Exit)} - {op.label for op in every if isinstance(op, Block)}
+
+
+def falls_through(ops: Sequence[Op]) -> bool:
+    """Whether anyone might reach the end of these operations."""
+    last = ops[-1] if ops else None
+    if isinstance(last, If):
+        return falls_through(last.then) or falls_through(last.otherwise)
+    if isinstance(last, Block):
+        return falls_through(last.body) or last.label in exits_of(last.body)
+    return not isinstance(last, Exit | Loop)

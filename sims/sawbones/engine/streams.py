@@ -1,0 +1,82 @@
+"""Each patient's own dice, for `scalar` and `rows`: roll n of patient i depends on the seed, i and n alone.
+
+The generator is SplitMix64 (Steele, Lea and Flood, 2014). One draw makes one roll, however many dice that is.
+"""
+
+from bisect import bisect_right
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sawbones.language.dice import Dice
+
+States = NDArray[np.uint64]
+State = TypeVar("State", int, States)
+
+_STEP = 0x9E3779B97F4A7C15
+_BITS = 2**64 - 1
+_FRACTION = 53
+
+
+def _mixed(state: State) -> State:
+    bits = state >> 30
+    bits ^= state
+    for factor, shift in ((0xBF58476D1CE4E5B9, 27), (0x94D049BB133111EB, 31)):
+        bits *= factor
+        if isinstance(bits, int):
+            bits &= _BITS
+        bits ^= bits >> shift
+    return bits
+
+
+@lru_cache(maxsize=16)
+def _origin(seed: int) -> int:
+    return int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
+
+
+def first_states(seed: int, first: int, count: int) -> States:
+    return _mixed(np.arange(first, first + count, dtype=np.uint64) * np.uint64(_STEP) + np.uint64(_origin(seed)))
+
+
+def advance(states: States) -> States:
+    return states + np.uint64(_STEP)
+
+
+@lru_cache(maxsize=256)
+def _thresholds(dice: Dice) -> tuple[States, list[int], list[int]]:
+    thresholds = (dice.chances[:-1].cumsum() * 2.0**_FRACTION).astype(np.uint64)
+    return thresholds, thresholds.tolist(), dice.values.tolist()
+
+
+def _scaled(bits: State, sides: int) -> State:
+    """A number under `sides`, from as many of the bits as leave room to multiply."""
+    spare = sides.bit_length()
+    bits >>= spare
+    bits *= sides
+    bits >>= 64 - spare
+    return bits
+
+
+def totals(states: States, dice: Dice) -> NDArray[Any]:
+    bits = _mixed(states)
+    if dice.uniform:
+        small = max(-dice.low, dice.high) < 2**14
+        return _scaled(bits, len(dice.values)).astype(np.int16 if small else np.int64) + dice.low
+    return dice.values.take(_thresholds(dice)[0].searchsorted(bits >> np.uint64(64 - _FRACTION), side="right"))
+
+
+class PatientDice:
+    """Rolls for one patient what `rows` rolls for that patient."""
+
+    def __init__(self, seed: int, patient: int) -> None:
+        self._state = _mixed((patient * _STEP + _origin(seed)) & _BITS)
+
+    def __call__(self, dice: Dice, label: str) -> int:
+        self._state = (self._state + _STEP) & _BITS
+        bits = _mixed(self._state)
+        if dice.uniform:
+            return _scaled(bits, len(dice.values)) + dice.low
+        _, thresholds, values = _thresholds(dice)
+        return values[bisect_right(thresholds, bits >> 64 - _FRACTION)]

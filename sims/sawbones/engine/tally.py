@@ -1,0 +1,69 @@
+"""Puts finished rows into the one form that every engine answers in."""
+
+from collections.abc import Sequence
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from sawbones.engine.identity import identity
+from sawbones.engine.job import Field
+from sawbones.engine.machine.columns import CODE, INT, Array, Column, Pool
+from sawbones.engine.machine.grouping import grouped
+from sawbones.engine.machine.rows import Rows
+from sawbones.engine.program import field_variable
+from sawbones.language.dice import Dice
+from sawbones.language.errors import RuleError
+
+
+def plain_value(field: str, value: Any) -> Any:
+    if isinstance(value, Enum):
+        return plain_value(field, value.value if isinstance(value.value, int | float | str) else value.name)
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if isinstance(value, tuple | list):
+        return tuple(plain_value(field, item) for item in value)
+    if isinstance(value, set | frozenset):
+        return tuple(sorted((plain_value(field, item) for item in value), key=_rank))
+    if isinstance(value, Fraction):
+        return float(value)
+    if isinstance(value, Dice):
+        return str(value)
+    raise RuleError(
+        f"the Outcome's field {field} is a {type(value).__name__}",
+        way_out="A field holds a number, a bool, text, an enum or a tuple. Give each of its parts a field of its own.",
+    )
+
+
+def _rank(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, tuple):
+        return 3, tuple(map(_rank, value))
+    if isinstance(value, str):
+        return 2, value
+    return (0,) if value is None or value != value else (1, value, type(value).__name__)
+
+
+def _field(name: str, value: Any, size: int, pool: Pool) -> Field:
+    columns = [value] if type(value) is Column else []
+    groups, examples = grouped(columns, size)
+    found = pool.values(value.take(examples)) if columns else [value]
+    if columns and value.kind is not CODE:
+        return Field(groups, tuple(found))
+    found = [plain_value(name, each) for each in found]
+    # 1 and 1.0 are one outcome to a reader, so the plainer stands for both.
+    ordered = sorted({identity(each): each for each in found if each is not None}.values(), key=_rank)
+    positions: dict[Any, int] = {}
+    for each in sorted(ordered, key=lambda each: (_rank(each)[:2], type(each) is not int)):
+        positions.setdefault(each, len(positions))
+    codes = np.array([-1 if each is None else positions[each] for each in found], np.intp)
+    return Field(codes.take(groups), tuple(positions))
+
+
+def outcomes(rows: Rows | None, names: Sequence[str], pool: Pool, dtype: type) -> tuple[dict[str, Field], Array]:
+    if rows is None:
+        return {name: Field(np.zeros(0, np.intp), ()) for name in names}, np.zeros(0, dtype)
+    fields = {name: _field(name, rows.values[field_variable(name)], rows.size, pool) for name in names}
+    groups, examples = grouped([Column(codes, INT, -1, len(values)) for codes, values in fields.values()], rows.size)
+    weights: Array = np.bincount(groups, rows.weight).astype(dtype)
+    return {name: Field(codes.take(examples), values) for name, (codes, values) in fields.items()}, weights
