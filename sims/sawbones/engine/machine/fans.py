@@ -30,18 +30,30 @@ class Fan:
         return whole
 
     @cached_property
-    def ladder(self) -> Array:
-        """Cumulative chances, die n's running from n to n + 1, for drawing patient by patient."""
-        steps = np.minimum(self.whole.cumsum(axis=1), 1.0)
-        steps[:, -1] = 1.0
-        ladder: Array = (steps + np.arange(len(steps))[:, None]).ravel()
+    def _ladder(self) -> Array:
+        """Where each cell starts, die n's cells running from n up to n + 1."""
+        before = np.minimum(self.whole.cumsum(axis=1) - self.whole, 1.0)
+        before[self.chances == 0] = 1.0
+        ladder: Array = np.maximum.accumulate((before + np.arange(len(before))[:, None]).ravel())
         return ladder
 
+    def draw(self, dice: Index, first: int, uniform: Array) -> Index:
+        """A cell of each die, from those at or after the first."""
+        low = self._ladder.take(dice * self.width + first)
+        cells = self._ladder.searchsorted(low + uniform * (dice + 1 - low), side="right") - 1
+        last: Index = np.minimum(cells, dice * self.width + self.lengths.take(dice) - 1)  # rounding can overshoot
+        return last
+
     @cached_property
-    def rarity(self) -> Array:
-        """Minus the log of each chance, die n's running up from 1000 n, for finding where chances get negligible."""
+    def _rarity(self) -> Array:
+        """Minus the log of each chance, die n's running up from 1000 n."""
         rarity: Array = 1000.0 * np.arange(len(self.chances))[:, None] - np.log(np.maximum(self.chances, 1e-300))
         return rarity.ravel()
+
+    def cells_above(self, dice: Index, chance: Array) -> Index:
+        """How many of each die's cells are likelier than its given chance."""
+        found: Index = self._rarity.searchsorted(1000.0 * dice - np.log(chance)) - dice * self.width
+        return found
 
 
 def fan_of(dice: Sequence[Dice]) -> tuple[Fan, Array]:

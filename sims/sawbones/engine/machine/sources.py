@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from math import inf, log
+from math import inf
 
 import numpy as np
 
@@ -117,7 +117,13 @@ class Weighted(Source):
 
 def _bands(needed: Index) -> Iterator[tuple[Index, int]]:
     """Rows in groups that need about as many cells each, and are small enough to hold at once."""
+    widest = int(np.maximum.reduce(needed))
+    if 0 < widest * len(needed) <= _FEW_CELLS:
+        yield np.arange(len(needed)), widest
+        return
     band = np.frexp(needed)[1]
+    if widest * len(needed) <= 32 * _FEW_CELLS:
+        band = (band + 1) >> 1
     for each in np.bincount(band).nonzero()[0].tolist():
         if each:
             members = (band == each).nonzero()[0]
@@ -139,10 +145,7 @@ class Exact(Weighted):
             keys, chances = moves.take(which, axis=0), fan.chances.take(which, axis=0)
             yield (keys + start[:, None]).ravel(), (chances * weight[:, None]).ravel()
             return
-        needed = fan.lengths.take(which)
-        if floor:
-            negligible = 1000.0 * which + np.maximum(np.log(weight) - log(floor / 16), -1.0)
-            needed = fan.rarity.searchsorted(negligible) - which * fan.width
+        needed = fan.cells_above(which, floor / 16 / weight) if floor else fan.lengths.take(which)
         for members, width in _bands(needed):
             dice = which.take(members)
             keys, chances = moves[dice, :width], fan.chances[dice, :width]
@@ -180,20 +183,20 @@ class Cohort(Weighted):
             counts = self._random.multinomial(weight, fan.whole.take(which, axis=0))
             yield (moves.take(which, axis=0) + start[:, None]).ravel(), counts.ravel()
             return
-        needed = fan.lengths.take(which)
-        small = (2 * weight <= needed).nonzero()[0]
-        needed[small] = 0
+        # Cells that expect a patient or more are drawn together. The few patients left over are drawn one by one.
+        needed = np.minimum(fan.cells_above(which, 1 / weight) + 1, fan.lengths.take(which))
         for members, width in _bands(needed):
-            dice = which.take(members)
-            counts = self._random.multinomial(weight.take(members), fan.whole[dice, :width]).ravel()
-            keys = moves[dice, :width]
-            keys += start.take(members)[:, None]
-            drawn = (counts > 0).nonzero()[0]
-            yield keys.take(drawn), counts.take(drawn)
-        if len(small):
-            ends = weight.take(small).cumsum()
-            for members in np.split(small, ends.searchsorted(np.arange(_MOST_CELLS, ends[-1], _MOST_CELLS))):
-                row = members.repeat(weight.take(members))
-                dice = which.take(row)
-                cell = fan.ladder.searchsorted(dice + self._random.random(len(row)) * (1 - 2**-36), side="right")
-                yield start.take(row) + moves.take(cell), np.ones(len(row), np.int64)
+            dice, counts, starts = which.take(members), weight.take(members), start.take(members)
+            if width > 1:
+                head = self._random.multinomial(counts, fan.whole[dice, :width])  # the last cell takes all the rest
+                keys = moves[dice, :width] + starts[:, None]
+                if width == fan.width:
+                    yield keys.ravel(), head.ravel()
+                    continue
+                counts = head[:, -1].copy()
+                head[:, -1] = 0
+                yield keys.ravel(), head.ravel()
+            row = np.arange(len(dice)).repeat(counts)
+            if len(row):
+                cells = fan.draw(dice.take(row), width - 1, self._random.random(len(row)))
+                yield starts.take(row) + moves.take(cells), np.ones(len(row), np.int64)

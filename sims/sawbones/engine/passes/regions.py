@@ -1,5 +1,7 @@
 """The last pass: marks where variables die, and which stretches could be turned into tables."""
 
+from collections.abc import Iterator
+
 from sawbones.engine.passes.liveness import Backward
 from sawbones.engine.passes.sums import uses
 from sawbones.engine.program import (
@@ -41,7 +43,7 @@ class Regions(Backward):
     def mark(self, ops: list[Op], live: Names) -> tuple[list[Op], Names]:
         ops = _unshared(ops)
         _, needed = self.sequence(ops, live)
-        return self._mark(ops, live), needed
+        return _thinned(self._mark(ops, live)), needed
 
     def _mark(self, ops: list[Op], after: Names, whole_is_region: bool = False) -> list[Op]:
         live = [*[self._live_before[id(op)] for op in ops], after]
@@ -103,3 +105,42 @@ class Regions(Backward):
 def _unshared(ops: list[Op]) -> list[Op]:
     """Liveness is noted by each operation's identity."""
     return [with_bodies(op._replace(), _unshared) for op in ops]
+
+
+def _loops_in(region: Region) -> frozenset[int]:
+    return frozenset(id(op) for op in walk(region.body) if isinstance(op, Loop))
+
+
+def _nested(ops: list[Op]) -> Iterator[Region]:
+    """The regions with loops, outermost first, short of those that are inside a loop."""
+    for op in ops:
+        if isinstance(op, Region) and op.looped:
+            yield op
+        if isinstance(op, If):
+            yield from _nested(op.then + op.otherwise)
+        elif isinstance(op, Block | Region):
+            yield from _nested(op.body)
+
+
+def _thinned(ops: list[Op], wanted: set[int] | None = None) -> list[Op]:
+    """Helpers wrap a loop in region after region. The outermost is kept, and for each loop the one that reads least."""
+    kept: list[Op] = []
+    for op in ops:
+        if isinstance(op, Loop):
+            turn = op.body[0] if len(op.body) == 1 else None
+            body = [turn._replace(body=_thinned(turn.body))] if isinstance(turn, Region) else _thinned(op.body)
+            kept.append(op._replace(body=body))
+        elif not (isinstance(op, Region) and op.looped):
+            kept.append(with_bodies(op, lambda body: _thinned(body, wanted)))
+        elif wanted is None:
+            leanest: dict[frozenset[int], Region] = {}
+            for region in _nested([op]):
+                loops = _loops_in(region)
+                if len(region.key) < len(leanest.setdefault(loops, region).key):
+                    leanest[loops] = region
+            innermost = {id(leanest[loops]) for loops in leanest if not any(other < loops for other in leanest)}
+            kept.append(op._replace(body=_thinned(op.body, innermost)))
+        else:
+            body = _thinned(op.body, wanted)
+            kept += [op._replace(body=body)] if id(op) in wanted else body
+    return kept
