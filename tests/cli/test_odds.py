@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -37,9 +38,7 @@ def test_json_holds_the_run_and_repeats_with_its_seed(shell):
 
 
 def test_by_given_and_metric(shell):
-    line = (
-        "odds victorian.amputation --exact --by 42 --metric 'survived and days <= 42' --given \"infection == 'major'\""
-    )
+    line = "odds victorian.recovery --exact --by 42 --metric 'survived and days <= 42' --given \"infection == 'major'\""
     answer = shell.json(line)
     by = answer["recovered_by"]["42"]["value"]
     assert by == pytest.approx(answer["metrics"]["survived and days <= 42"]["value"])
@@ -94,13 +93,13 @@ def test_a_rule_with_no_deaths_is_just_its_distributions(shell):
 def test_the_unfinished_are_shown_with_their_line(shell):
     Path("endless.py").write_text(ENDLESS)
     text = shell.words("odds endless.py --exact --horizon 50")
-    assert "25% in the loop at endless.py, line 7: while True:" in text
+    assert re.search(r"25% in the loop at \S*endless.py, line 7: while True:", text)
     assert "Survives 38% (38 to 62%)" in text
     assert "Nobody finishes" in shell.words("odds endless.py stuck_on=4 --horizon 50")
 
 
 def test_a_population_and_its_saved_file(shell):
-    first = shell.json("odds victorian.amputation con=3d6 --exact --given 'start_con <= 8' --save army.toml")
+    first = shell.json("odds victorian.anesthetic con=3d6 --exact --given 'start_con <= 8' --save army.toml")
     assert first["fields"]["start_con"]["values"] == [3, 4, 5, 6, 7, 8]
     assert shell.json("odds army.toml --exact --given 'start_con <= 8'") == first
     assert "--force" in shell.refusal("odds army.toml hp=6 --save army.toml")
@@ -110,11 +109,11 @@ def test_a_population_and_its_saved_file(shell):
 
 def test_a_party(shell):
     Path("party.csv").write_text("name;con;class\n=Anselm;9;cleric\nZoë;14;fighter\n", "utf-8")
-    answer = shell.json("odds victorian.amputation --party party.csv --exact")
-    alone = [shell.json(f"odds victorian.amputation con={con} --exact")["survival"]["value"] for con in (9, 14)]
+    answer = shell.json("odds victorian.recovery --party party.csv --exact")
+    alone = [shell.json(f"odds victorian.recovery con={con} --exact")["survival"]["value"] for con in (9, 14)]
     assert [each["name"] for each in answer["characters"]] == ["=Anselm", "Zoë"]
     assert [each["survival"]["value"] for each in answer["characters"]] == pytest.approx(alone)
-    text = shell.words("odds victorian.amputation --party party.csv --exact --by 42")
+    text = shell.words("odds victorian.recovery --party party.csv --exact --by 42")
     assert f"Everyone survives {alone[0] * alone[1]:.2%}" in text
     assert "=Anselm is most at risk" in text and "Up by day 42" in text and "no parameters: class." in text
     rows = csv.DictReader(io.StringIO(shell.output("odds victorian.amputation --party party.csv --csv --patients 10")))

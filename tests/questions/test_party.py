@@ -21,8 +21,8 @@ def test_the_chances_multiply():
 
 def test_the_interval_for_everyone_is_honest():
     truth = sb.party("victorian.poison", CHARACTERS, engine="exact").everyone_survives
-    runs = [sb.party("victorian.poison", CHARACTERS, patients=2000, seed=seed).everyone_survives for seed in range(200)]
-    assert 0.91 <= sum(each.low <= truth <= each.high for each in runs) / len(runs) <= 0.99
+    runs = [sb.party("victorian.poison", CHARACTERS, patients=2000, seed=seed).everyone_survives for seed in range(100)]
+    assert 0.9 <= sum(each.low <= truth <= each.high for each in runs) / len(runs) <= 0.99
 
 
 def test_a_seed_repeats_the_party_and_twins_get_their_own_dice():

@@ -32,6 +32,13 @@ class Commands(click.Group, Command):
         command: click.Command = import_module(f"sawbones.cli.commands.{cmd_name.lower()}").command
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would exit with 1, which is a failed `verify`'s status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
+            return CLOSED_PIPE
+
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="sawbones", message="sawbones %(version)s")
@@ -57,10 +64,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         tell(f"Error: {error.format_message()}" + (f"\nSee `{context.command_path} --help`." if context else ""))
-    except SystemExit as leaving:
-        if isinstance(leaving.__context__, BrokenPipeError):  # click exits with 1, which is a failed `verify`'s status
-            return CLOSED_PIPE
-        raise
     except (SawbonesError, OSError) as error:
         tell(f"Error: {error}")
     except MemoryError:

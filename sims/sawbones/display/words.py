@@ -84,9 +84,9 @@ def about(chance: float) -> str:
     if chance <= 0 or chance >= 1:
         return "nobody" if chance <= 0 else "everybody"
     if chance > 0.955:
-        return f"all but {_one_in(1 - chance)}"
+        return f"all but {_one_in(1 - chance, digits=1 if 1 - chance < 0.01 else 2)}"
     if chance < 0.095:
-        return f"about {_one_in(chance)}"
+        return f"about {_one_in(chance, digits=1 if chance < 0.01 else 2)}"
     fractions = (Fraction(round(chance * whole), whole) for whole in (2, 3, 4, 5, 10, 6, 7, 8, 9, 12, 15, 20))
     tolerance = min(0.02, 0.1 * min(chance, 1 - chance))
     near = next((each for each in fractions if abs(each - chance) <= tolerance), Fraction(round(chance * 20), 20))
@@ -105,6 +105,9 @@ def _figure(value: float, low: float, high: float, *, unit: str = "", sign: str 
     if not math.isfinite(half_width):
         return f"{value:{sign},.0f}{unit}"
     decimals = _decimals(half_width)
+    if not (unit or sign):  # a mean needs no more than two decimals, unless it is small
+        wanted = max(2, 1 - math.floor(math.log10(abs(value)))) if abs(value) > NEGLIGIBLE else 2
+        decimals = wanted if half_width < 100 * NEGLIGIBLE else min(decimals, wanted)
     text = f"{round(value, decimals) + 0.0:{sign},.{decimals}f}{unit}"
     if not margin or half_width < 100 * NEGLIGIBLE:
         return text

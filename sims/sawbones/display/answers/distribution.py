@@ -37,13 +37,14 @@ def in_a_line(spread: Distribution) -> str:
     if not spread:
         return "nobody has it"
     if len(spread) == 1:
-        return f"{shown(next(iter(spread)))} for all" + ("" if spread.share.patients is None else " who were simulated")
+        return f"{shown(next(iter(spread)))} for all"
     if spread.is_yes_or_no:
         return f"yes {percent(spread[True], margin=True)}"
     if not spread.is_numeric:
         return by_name(spread)
-    low, high = shown(spread.quantile(0.05)), shown(spread.quantile(0.95))
-    most = f"9 in 10 have {low}" if low == high else f"9 in 10 have {low} to {high}"
+    low, high = spread.quantile(0.05), spread.quantile(0.95)
+    who = "all" if (low, high) == (min(spread), max(spread)) else "9 in 10"
+    most = f"{who} have {shown(low)}" + (f" to {shown(high)}" if high > low else "")
     return f"mean {number(spread.mean, margin=True)}; {most}"
 
 

@@ -183,9 +183,13 @@ def _own_fields(result: Result, names: list[str]) -> Block:
     """The fields that are the rule's own. Where the dead have them too, survivors get a column to themselves."""
     if not any(_has_dead(result, name) for name in names):
         return Facts([(name, _field(result[name])) for name in names])
-    groups = {"among survivors": result.given("survived")} if result.survival > 0 else {}
-    groups["all, counting the dead"] = result
-    return Table(["", *groups], [[name, *(_field(each[name]) for each in groups.values())] for name in names])
+    everyone = [_field(result[name]) if _has_dead(result, name) else "missing for the dead" for name in names]
+    columns = {"": names}
+    if result.survival > 0:
+        survivors = result.given("survived")
+        columns["among survivors"] = [_field(survivors[name]) for name in names]
+    columns["all, counting the dead"] = everyone
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def _field(spread: Distribution) -> str:
