@@ -193,3 +193,15 @@ open("cell.pickle", "wb").write(pickle.dumps(sawbones.Scenario(shell.user_ns["mi
 """
     subprocess.run([sys.executable, "-c", script], check=True, env={**os.environ, "IPYTHONDIR": "ipython"})
     assert mean_bonus_in_a_fresh_process(Path("cell.pickle").read_bytes()) == pytest.approx(2.5)
+
+
+def test_a_folder_runs_only_its_rule_files_and_names_a_clash():
+    write("mine/__init__.py", "")
+    write("mine/script.py", "raise SystemExit")
+    write_rule("mine/first.py")
+    assert sb.Scenario("mine/").name == "mine/first.py:mine"
+    with pytest.raises(sb.InputError, match="as in mine/:rest"):
+        find("mine.rest")
+    write_rule("mine/second.py")
+    with pytest.raises(sb.InputError, match="both mine/first.py:mine and mine/second.py:mine"):
+        find("mine/:mine")

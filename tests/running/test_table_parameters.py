@@ -1,11 +1,16 @@
 """Tables replaced whole or in part, from dicts and from a spreadsheet's cells."""
 
+import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sawbones import Bands, Dice, InputError, Outcome, Param, Scenario, procedure
+from sawbones.results.plain import plain
 from sawbones.running.finding import built_in, find
 from sawbones.running.table_grid import table_from_grid, table_to_grid
 
@@ -132,3 +137,17 @@ def test_a_table_with_no_default_takes_its_columns_from_the_grid():
 def test_what_is_wrong_with_a_grid_is_named(name, text, message):
     with pytest.raises(InputError, match=message):
         read(name, text)
+
+
+keys = st.sampled_from(["minor", "skin", "area", "weeks", "above", "1-6", "4+", "3", 3, 6, 2.5, None, "", math.inf])
+cells = st.sampled_from([1, 2.5, "d6", "", None, True, GUT, Bands({6: GUT}), Bands({}, above=1), [1, 2], math.nan])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@given(st.sampled_from(list(rule.parameters)), st.recursive(cells, partial(st.dictionaries, keys, max_size=3)))
+def test_any_table_is_refused_or_survives_json(name, value):
+    try:
+        scenario = Scenario(rule, **{name: value})
+    except InputError:
+        return
+    assert Scenario(rule, **plain(scenario.given)) == scenario

@@ -70,11 +70,13 @@ def procedures_in(name: str | os.PathLike[str]) -> dict[str, Found]:
         raise InputError(f"{text} is not a Python file. A house rule is a @procedure in a file that ends in .py.")
     from sawbones.running.house import load  # built-in rules don't pay for the import
 
-    files = sorted(path.glob("*.py")) if path.is_dir() else [path]
-    found = {}
+    files = _rule_files(path) if path.is_dir() else [path]
+    found: dict[str, Found] = {}
     for file in files:
         shown = str(file) if path.is_dir() else text
         for own, procedure in _defined_in(load(file), imported=not path.is_dir()).items():
+            if own in found:
+                raise InputError(f"{text} has both {found[own].name} and {shown}:{own}. Name one, or rename one.")
             found[own] = Found(procedure, f"{shown}:{own}", file.resolve())
     return found
 
@@ -96,6 +98,14 @@ def rule_set(name: str) -> RuleSet:
     package = _package(name)
     procedures = tuple(f"{name}.{each}" for each in package.PROCEDURES)
     return RuleSet(name, package.TITLE, (package.__doc__ or "").strip(), package.SOURCE, procedures)
+
+
+def _rule_files(folder: Path) -> list[Path]:
+    """Loading a file runs it, so the other scripts in a folder are left alone."""
+    try:
+        return [file for file in sorted(folder.glob("*.py")) if re.search(rb"@[\w.]*procedure\b", file.read_bytes())]
+    except OSError as error:
+        raise InputError(f"Can't read {error.filename}: {error.strerror}.") from None
 
 
 def _defined_in(module: ModuleType, imported: bool) -> dict[str, Procedure]:
@@ -132,7 +142,10 @@ def _unknown(text: str) -> InputError:
     nearest = asked if asked in short_names else did_you_mean(asked, short_names).removeprefix("Did you mean ")[:-1]
     alike = [name for name in names if name.partition(".")[2] == nearest] if "." not in asked else []
     way_out = f"Did you mean {' or '.join(alike)}?" if alike else did_you_mean(asked, names)
+    folder, _, own = text.partition(".")
     if os.path.isfile(f"{text}.py"):
         way_out = f"Did you mean {text}.py?"
+    elif os.path.isfile(os.path.join(folder, "__init__.py")) and folder:
+        way_out = f"A procedure in a folder is named as in {folder}/:{own or 'NAME'}."
     way_out = way_out or "`sawbones rules` lists the built-in ones, and a house rule is named as in house.py:mine."
     return InputError(f"There is no procedure {text!r}. {way_out}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sawbones.engine.job import HORIZON, Job
+from sawbones.engine.job import HORIZON, Job, Progress
 from sawbones.engine.scalar import Ward, play_one
 from sawbones.engine.streams import PatientDice
 from sawbones.engine.tally import plain_value
@@ -19,6 +19,7 @@ from sawbones.results.expressions import Expression
 from sawbones.results.fields import fields_of, no_such_field
 from sawbones.results.plain import plain
 from sawbones.results.showable import Showable
+from sawbones.running.progress import reporting
 from sawbones.running.rolled import whole_numbers
 from sawbones.running.scenario import Scenario, as_scenario
 from sawbones.running.settings import read_count, read_seed
@@ -114,7 +115,10 @@ def play(
     scenario, seed, totals = as_scenario(scenario), read_seed(seed), whole_numbers("dice", dice)
     # The table takes the scenario's fixed rolls over, so that they are in the story too.
     job = dataclasses.replace(scenario.job(horizon=read_count(horizon, "horizon")), rolled={})
-    patient = 0 if where is None else _search(scenario, job, seed, totals, Expression(where))
+    patient = 0
+    if where is not None:
+        with reporting(True, "Looking for such a patient") as report, _quiet():
+            patient = _search(scenario, job, seed, totals, Expression(where), report)
     table = _Table(scenario, seed, patient, totals)
     ending = table.play(partial(play_one, job))
     outcome = {} if isinstance(ending, Place) else ending
@@ -165,7 +169,9 @@ def _told(roll: Roll, seen: Seen) -> Roll:
     return roll._replace(needs=tuple(dict.fromkeys(seen.needs)), changes=tuple(seen.changes), place=seen.place)
 
 
-def _search(scenario: Scenario, job: Job, seed: int, totals: tuple[int, ...], wanted: Expression) -> int:
+def _search(
+    scenario: Scenario, job: Job, seed: int, totals: tuple[int, ...], wanted: Expression, report: Progress | None
+) -> int:
     """The number of the first patient who meets the condition."""
     fields = fields_of(scenario.procedure, scenario.population)
     for name in wanted.names:
@@ -176,8 +182,7 @@ def _search(scenario: Scenario, job: Job, seed: int, totals: tuple[int, ...], wa
     verdicts: dict[tuple[object, ...], bool] = {}
     while work < MOST_ROLLS_SEARCHED:
         table = _Table(scenario, seed, patient, totals)
-        with _quiet():
-            ending = table.play(ward.treat)
+        ending = table.play(ward.treat)
         if not isinstance(ending, Place):
             key = tuple(plain_value(name, ending[name]) for name in wanted.names)
             if key not in verdicts:
@@ -188,6 +193,8 @@ def _search(scenario: Scenario, job: Job, seed: int, totals: tuple[int, ...], wa
             raise InputError(f'Nothing is left to chance here, and the patient does not meet "{wanted.text}".')
         patient += 1
         work += max(len(table.rolls), job.horizon if isinstance(ending, Place) else 10)
+        if report and not patient % _ASK_THE_ODDS_AFTER:
+            report(work / MOST_ROLLS_SEARCHED)
         if patient == _ASK_THE_ODDS_AFTER and not totals:
             _refuse_if_too_rare(scenario, job, seed, wanted, within=MOST_ROLLS_SEARCHED * patient // work)
     raise _not_found(wanted, f"none of {patient:,} patients did")
