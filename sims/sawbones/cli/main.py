@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every expected failure into a message and an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -79,4 +80,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # The engines do no linear algebra, and starting a thread for each core would slow numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run())
+    status = run()
+    gc.freeze()  # the process ends here, so spare it a last search for garbage
+    sys.exit(status)

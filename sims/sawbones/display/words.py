@@ -4,7 +4,6 @@ import json
 import math
 import shlex
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import Protocol
 
@@ -87,10 +86,11 @@ def about(chance: float) -> str:
         return f"all but {_one_in(1 - chance, digits=1 if 1 - chance < 0.01 else 2)}"
     if chance < 0.095:
         return f"about {_one_in(chance, digits=1 if chance < 0.01 else 2)}"
-    fractions = (Fraction(round(chance * whole), whole) for whole in (2, 3, 4, 5, 10, 6, 7, 8, 9, 12, 15, 20))
     tolerance = min(0.02, 0.1 * min(chance, 1 - chance))
-    near = next((each for each in fractions if abs(each - chance) <= tolerance), Fraction(round(chance * 20), 20))
-    return f"about {near.numerator} in {near.denominator}"
+    wholes = (2, 3, 4, 5, 10, 6, 7, 8, 9, 12, 15)  # the easiest to picture come first
+    whole = next((each for each in wholes if abs(round(chance * each) / each - chance) <= tolerance), 20)
+    part = round(chance * whole)
+    return f"about {part // math.gcd(part, whole)} in {whole // math.gcd(part, whole)}"
 
 
 def _decimals(half_width: float) -> int:

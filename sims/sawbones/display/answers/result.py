@@ -144,17 +144,20 @@ def _fates(result: Result, medical: bool) -> Iterator[Line]:
 
 def _course(result: Result) -> Iterator[Line]:
     """Infection and recovery. A run that did not keep them says nothing of them."""
-    in_the_rules = outline(result.scenario.procedure).fields
     if result.has("infection") and result.infection:
         yield "Infection", by_name(result.infection, ranked=False) + _among(result.infection, "who live to face it")
-    elif "infection" not in in_the_rules:
+    elif not _in_the_rules(result, "infection"):
         yield "Infection", NOT_IN_THE_RULES
     elif result.kept is None or "infection" in result.kept:
         yield "Infection", "nobody gets as far as facing it"
     if result.has("recovery_days"):
         yield from _recovery(result.recovery)
-    elif "days" not in in_the_rules:
+    elif not _in_the_rules(result, "days"):
         yield "Recovery", NOT_IN_THE_RULES
+
+
+def _in_the_rules(result: Result, field: str) -> bool:
+    return field in outline(result.scenario.procedure).fields
 
 
 def _recovery(days: Distribution) -> Iterator[Line]:
