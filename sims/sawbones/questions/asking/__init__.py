@@ -1,0 +1,1 @@
+"""What the questions share: running variants, picking values to try, and the change between two figures."""
