@@ -190,13 +190,12 @@ class Cohort(Weighted):
             if width > 1:
                 head = self._random.multinomial(counts, fan.whole[dice, :width])  # the last cell takes all the rest
                 keys = moves[dice, :width] + starts[:, None]
-                if width == fan.width:
-                    yield keys.ravel(), head.ravel()
-                    continue
-                counts = head[:, -1].copy()
-                head[:, -1] = 0
+                counts = head[:, -1] * (fan.lengths.take(dice) > width)
+                head[:, -1] -= counts
                 yield keys.ravel(), head.ravel()
-            row = np.arange(len(dice)).repeat(counts)
-            if len(row):
-                cells = fan.draw(dice.take(row), width - 1, self._random.random(len(row)))
-                yield starts.take(row) + moves.take(cells), np.ones(len(row), np.int64)
+            step = len(dice) * _MOST_CELLS // (int(np.add.reduce(counts)) + 1) + 1
+            for first in range(0, len(dice), step):
+                row = np.arange(first, min(first + step, len(dice))).repeat(counts[first : first + step])
+                if len(row):
+                    cells = fan.draw(dice.take(row), width - 1, self._random.random(len(row)))
+                    yield starts.take(row) + moves.take(cells), np.ones(len(row), np.int64)
