@@ -61,7 +61,11 @@ class Shock:
 
 def withstands_shock(category: Category, con: int, shock: Shock) -> bool:
     """Where the chance ends partway through the face rolled, a d10 settles each decimal place."""
-    share_of_face = round(shock.shock_table[category][con] - roll(shock.shock_die, "shock") + 1, 9)
+    chance = shock.shock_table[category][con]
+    face = roll(shock.shock_die, "shock")
+    if face <= chance:
+        return True
+    share_of_face = round(chance - face + 1, 9)
     while 0 < share_of_face < 1:
         share_of_face = round(10 * share_of_face - roll("d10", "shock, tenths") + 1, 9)
     return share_of_face >= 1

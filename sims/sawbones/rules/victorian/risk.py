@@ -44,6 +44,6 @@ def infection_percent(hp_lost: int, rounds: int, wrapped: bool, sterile: bool, r
 
 
 def check_for_infection(chance: int, risk: Risk) -> Infection:
-    if roll(risk.infection_die, "infection") > chance:
-        return "none"
-    return "minor" if roll(risk.severity_die, "minor or major") <= risk.minor_up_to else "major"
+    if roll(risk.infection_die, "infection") <= chance:
+        return "minor" if roll(risk.severity_die, "minor or major") <= risk.minor_up_to else "major"
+    return "none"
