@@ -7,7 +7,7 @@ from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, rol
 
 from .care import Care
 from .conventions import Conventions
-from .cosmetic import Programme, complete_stage
+from .cosmetic import Programme, undergo
 from .patient import Patient, Toughness
 from .sanity import InsanityDie, Willpower, insanity_gained, notes
 from .surgery import Team, check_team
@@ -106,15 +106,12 @@ def install(
     patient: Patient, toughness: int, bionic: Bionic, programme: Programme, team: Team, care: Care, trained: bool
 ) -> None:
     """The part goes in during the last operation, which may also be the one that takes the old part out."""
-    preparations = roll(programme.operations_needed, "operations needed") - 1
+    operations = roll(programme.operations_needed, "operations needed")
+    length_factor, penalty = 1, 0
     if bionic.same_session:
-        preparations -= bionic.same_session_saves
-    for _ in range(preparations):
-        complete_stage(patient, toughness, programme, team, care, trained)
-    length_factor, penalty = (
-        (bionic.same_session_factor, bionic.same_session_penalty) if bionic.same_session else (1, 0)
-    )
-    complete_stage(patient, toughness, programme, team, care, trained, length_factor, penalty)
+        operations = max(1, operations - bionic.same_session_saves)
+        length_factor, penalty = bionic.same_session_factor, bionic.same_session_penalty
+    undergo(patient, operations, toughness, programme, team, care, trained, length_factor, penalty)
 
 
 @procedure(

@@ -92,23 +92,25 @@ def convalesce(patient: Patient, days: int, toughness: int, programme: Programme
         patient.hp = toughness
 
 
-def complete_stage(
+def undergo(
     patient: Patient,
+    operations: int,
     toughness: int,
     programme: Programme,
     team: Team,
     care: Care,
     trained: bool,
-    length_factor: int = 1,
-    penalty: int = 0,
+    last_factor: int = 1,
+    last_penalty: int = 0,
 ) -> None:
-    """One of the programme's operations, repeated until it works."""
-    while True:
+    """Operate until so many operations have worked. The last of them may be longer and harder than the rest."""
+    while operations > 0:
+        length_factor, penalty = (last_factor, last_penalty) if operations == 1 else (1, 0)
         attempt = operate_gravely(patient, programme.roll_hours() * length_factor, penalty, team, care, trained)
         days = shortened(roll(programme.recovery_die, "days of recovery"), attempt, team)
         convalesce(patient, days, toughness, programme)
         if attempt.passed:
-            return
+            operations -= 1
 
 
 def notes(values: Mapping[str, object]) -> Iterator[str]:
@@ -132,10 +134,10 @@ def cosmetic_surgery(
 ) -> Outcome:
     """A healthy patient goes through a programme of operations, to mend a disfigurement or to get a new face."""
     patient = Patient(rules, hp=toughness)
+    operations = roll(programme.operations_needed, "operations needed")
     cause = ""
     try:
-        for _ in range(roll(programme.operations_needed, "operations needed")):
-            complete_stage(patient, toughness, programme, team, care, care.trained)
+        undergo(patient, operations, toughness, programme, team, care, care.trained)
     except Died as death:
         cause = death.cause
     return Outcome(
