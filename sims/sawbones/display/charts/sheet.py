@@ -1,0 +1,158 @@
+"""One panel to draw on, and the marks that all charts share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.text import Annotation
+from matplotlib.ticker import MaxNLocator
+
+from sawbones.display.charts.lettering import LEADING, Font
+from sawbones.display.charts.style import PAPER, SMALL, Theme
+
+Side = Literal["x", "y"]
+Unit = Literal["percent", "points", "whole", "number", "change"]
+
+
+@dataclass
+class Sheet:
+    ax: Axes
+    theme: Theme
+    em: float
+    room: tuple[float, float]
+    """The width and height, in points, of the panel with its labels."""
+    when_sized: list[Callable[[], None]] = field(default_factory=list)
+    """What depends on the plot's own size. Each is called again whenever the labels have changed that."""
+
+    def __post_init__(self) -> None:
+        ax, faint = self.ax, self.theme.faint
+        ax.set_facecolor("none")
+        ax.grid(False)
+        ax.minorticks_off()
+        ax.set_axisbelow(True)
+        ax.spines[:].set_visible(False)
+        ax.spines["bottom"].set(visible=True, color=faint, linewidth=0.8)
+        ax.tick_params(length=0, pad=0.5 * self.em, colors=faint, top=False, right=False)
+        ax.tick_params("x", length=0.3 * self.em, pad=0.3 * self.em, width=0.8, direction="out", bottom=True)
+
+    @property
+    def small(self) -> Font:
+        return Font(SMALL * self.em)
+
+    @property
+    def bold(self) -> Font:
+        return Font(SMALL * self.em, bold=True)
+
+    def length(self, side: Side) -> float:
+        """The plot's width or height, in points."""
+        return float(self.ax.bbox.size["xy".index(side)] * 72 / self.ax.figure.dpi)
+
+    def place(self, side: Side, value: float) -> float:
+        """How many points along its axis a value lies."""
+        point = (self.ax.transScale + self.ax.transLimits).transform((value, value))
+        return float(point["xy".index(side)]) * self.length(side)
+
+    def fill(self, role: str) -> dict[str, Any]:
+        colour, hatch = self.theme.fills[role]
+        outlined = hatch or self.theme.always_dashed
+        return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme.faint, "linewidth": 0.5 if outlined else 0}
+
+    def line(self, series: int) -> dict[str, Any]:
+        colour, dashes, marker = self.theme.stroke(series)
+        sizes = {"linewidth": 0.18 * self.em, "markersize": 0.5 * self.em, "markeredgewidth": 0.05 * self.em}
+        return {"color": colour, "linestyle": dashes, "marker": marker, "markeredgecolor": PAPER, **sizes}
+
+    def ink_on(self, colour: Any) -> str:
+        red, green, blue = (part**2.2 for part in to_rgb(colour))
+        return PAPER if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.2 else self.theme.ink
+
+    def write(
+        self, text: str, at: tuple[float, float], by: tuple[float, float] = (0, 0), font: Font | None = None, **how: Any
+    ) -> Annotation:
+        """Text at a point of the data, moved `by` so many ems."""
+        how = {"va": "center_baseline", "color": self.theme.ink, "linespacing": LEADING - 0.1, **how}
+        offset = (by[0] * self.em, by[1] * self.em)
+        properties = (font or self.small).properties
+        return self.ax.annotate(
+            text, at, offset, textcoords="offset points", fontproperties=properties, annotation_clip=False, **how
+        )
+
+    def heading(self, text: str, above: float = 0.6) -> None:
+        """The name of this panel among several."""
+        label = self.write("", (0, 1), (0, above), self.bold, xycoords="axes fraction", va="bottom")
+        self.when_sized.append(lambda: label.set_text(self.bold.wrap(text, self.length("x"))))
+
+    def label(self, side: Side, text: str) -> None:
+        def wrap() -> None:
+            setter = self.ax.set_xlabel if side == "x" else self.ax.set_ylabel
+            wrapped = self.small.wrap(text, self.length(side))
+            setter(wrapped, fontproperties=self.small.properties, color=self.theme.faint, labelpad=0.5 * self.em)
+
+        self.when_sized.append(wrap)
+
+    def ticks(self, side: Side, places: Sequence[float], labels: Sequence[str], **how: Any) -> None:
+        limits = self.ax.get_xlim(), self.ax.get_ylim()
+        axis = self.ax.xaxis if side == "x" else self.ax.yaxis
+        axis.set_ticks(places, labels, fontproperties=self.small.properties, **how)
+        self.ax.set(xlim=limits[0], ylim=limits[1])
+
+    def grid(self, side: Side) -> None:
+        self.ax.grid(True, axis=side, color=self.theme.grid, linewidth=0.7, linestyle="-")
+
+    def scale(self, side: Side, low: float, high: float, unit: Unit, label: str = "") -> None:
+        """An axis of numbers, with as many round ones as fit."""
+        self.ax.set(**{f"{side}lim": (low, high)})
+        self.when_sized.append(lambda: self.ticks(side, *self.round_numbers(side, low, high, unit)))
+        if label:
+            self.label(side, label)
+
+    def round_numbers(self, side: Side, low: float, high: float, unit: Unit) -> tuple[list[float], list[str]]:
+        slack = 1e-9 * (high - low)
+        for most in (8, 6, 5, 4, 3, 2, 1):
+            locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=unit == "whole", min_n_ticks=1)
+            places = [float(each) for each in locator.tick_values(low, high) if low - slack <= each <= high + slack]
+            labels = [tick_label(0 if abs(each) < slack else each, unit) for each in places]
+            needed = max(map(self.small.width, labels or [""])) + 1.5 * self.em if side == "x" else 2.2 * self.em
+            if len(places) < 2 or self.place(side, places[1]) - self.place(side, places[0]) >= needed:
+                break
+        return places, labels
+
+    def names(self, side: Side, names: Sequence[str], places: Sequence[float] | None = None) -> None:
+        """An axis of evenly spaced names. Where they cannot all be read, only every second or third is written."""
+        at = list(range(len(names)) if places is None else places)
+
+        def write() -> None:
+            slot = abs(self.place(side, at[1]) - self.place(side, at[0])) if len(at) > 1 else self.length(side)
+            if side == "y":
+                lines = min(3, max(1, int(slot / self.small.height("x"))))
+                every = int(self.small.height("x") / slot) + 1
+                labels = [self.small.wrap(name, 0.4 * self.room[0], lines) for name in names]
+            else:
+                longest = max(self.small.width(word) for name in names for word in name.split(" "))
+                every = int((min(longest, 5 * self.em) + 0.6 * self.em) / slot) + 1
+                labels = [self.small.wrap(name, every * slot - 0.6 * self.em, 3) for name in names]
+            self.ticks(side, at[::every], labels[::every], color=self.theme.ink, linespacing=LEADING - 0.2)
+
+        self.when_sized.append(write)
+
+
+def tick_label(value: float, unit: Unit) -> str:
+    sign = "+" if unit in ("points", "change") and value else ""
+    figure = 100 * value if unit in ("percent", "points") else value
+    digits = ".3g" if abs(figure) >= 1e12 else ",.12g"
+    return f"{figure:{sign}{digits}}".replace("-", "−") + "%" * (unit == "percent")
+
+
+def spread_out(wanted: Sequence[float], sizes: Sequence[float], length: float) -> list[float]:
+    """Centres, near the ascending ones that are wanted, at which labels of these sizes do not touch."""
+    centres, edge = [], 0.0
+    for centre, size in zip(wanted, sizes, strict=True):
+        centres.append(max(centre, edge + size / 2))
+        edge = centres[-1] + size / 2
+    edge = max(length, sum(sizes))
+    for index in reversed(range(len(centres))):
+        centres[index] = min(centres[index], edge - sizes[index] / 2)
+        edge = centres[index] - sizes[index] / 2
+    return centres

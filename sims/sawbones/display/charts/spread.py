@@ -1,0 +1,75 @@
+"""The chart of one field: bars for names, and a histogram for numbers."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from sawbones.display import words
+from sawbones.display.answers.distribution import is_quantity, shown
+from sawbones.display.charts.bars import MOST_BARS, Bar, bar_panel, in_words
+from sawbones.display.charts.binning import bins_for
+from sawbones.display.charts.chart import Chart, Footer, Panel, headline
+from sawbones.display.charts.histogram import draw_bars, histogram_axes, mark
+from sawbones.display.charts.sheet import Sheet
+from sawbones.results.distribution import Distribution
+from sawbones.results.estimate import Estimate
+
+NEARLY_ALL = 0.9995
+
+
+def field_chart(spread: Distribution, footer: Footer, note: str = "") -> Chart:
+    """`note` says more of whom it is over."""
+    name = spread.name
+    over = f"among the {words.percent(spread.share)} of patients who have it" if spread.share < NEARLY_ALL else ""
+    subtitle = ", ".join(filter(None, [f"The chance of each value of {name}", over, note]))
+    slug = "field-" + re.sub(r"\W+", "-", name).strip("-")
+    if has_shape(spread):
+        median, most = shown(spread.median), shown(spread.quantile(0.9))
+        title = f"The median of {name} is {median}, and the mean is {words.number(spread.mean)}"
+        panel = shape_panel(spread, name, "patients", "{}")
+        return Chart(slug, title, subtitle, f"9 in 10 have {most} or less", footer, [panel])
+    commonest = max(spread, key=spread.__getitem__)
+    title = f"The likeliest {name} is {shown(commonest)}, at {words.percent(spread[commonest])}"
+    if spread.is_yes_or_no:
+        title = f"The chance of {name} is {words.plainly(spread[True])}"
+    elif len(spread) == 1:
+        title = f"The value of {name} is always {shown(commonest)}"
+    bars = named_bars(spread, ranked=not spread.is_numeric)
+    return Chart(slug, headline(title), subtitle, in_words(bars), footer, [bar_panel(bars, "Share of patients")])
+
+
+def has_shape(spread: Distribution) -> bool:
+    return is_quantity(spread) and int(np.isfinite(np.array(list(spread), float)).sum()) > 2
+
+
+def chance_bar(label: str, chance: Estimate, role: str = "good") -> Bar:
+    return Bar(label, chance, words.percent(chance), role, (chance.low, chance.high) if chance.patients else None)
+
+
+def named_bars(spread: Distribution, *, ranked: bool, roles: Mapping[object, str] | None = None) -> list[Bar]:
+    values = list(spread)
+    if ranked:
+        values = [values[index] for index in np.argsort(-spread.probabilities, kind="stable")]
+    named = len(values) if len(values) <= 2 * MOST_BARS else 2 * MOST_BARS - 1
+    bars = [chance_bar(shown(value), spread[value], (roles or {}).get(value, "good")) for value in values[:named]]
+    if rest := values[named:]:
+        bars.append(chance_bar(f"{len(rest):,} others", spread.chance_of(rest), "neutral"))
+    return bars
+
+
+def shape_panel(spread: Distribution, label: str, who: str, wording: str) -> Panel:
+    """A histogram with its median and its 90th percentile. `wording` makes a value into words: "day {}"."""
+    values, chances = np.array(list(spread), float), spread.probabilities
+    order = np.argsort(values)
+    median, most = spread.median.value, spread.quantile(0.9).value
+    marks = {median: "Median", most: "90th percentile"} if most > median else {median: "Median and\n90th percentile"}
+
+    def draw(sheet: Sheet) -> None:
+        bins = bins_for(values[order], chances[order])
+        shares = bins.shares(values, chances)
+        centres = histogram_axes(sheet, bins, shares, label, who)
+        draw_bars(sheet, bins, centres, shares, "good")
+        mark(sheet, bins, centres, {at: f"{name}\n{wording.format(shown(at))}" for at, name in marks.items()})
+
+    return Panel(draw, 26)
