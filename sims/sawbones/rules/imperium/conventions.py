@@ -68,10 +68,10 @@ class Conventions:
         bool, Param("A roll of 100 is matched too, as a double zero", origin=Origin.STAND_IN)
     ] = True
 
-    def test(self, target: int, label: str) -> Attempt:
+    def test(self, target: int, label: str, matches_count: bool = False) -> Attempt:
         """Roll at or under the target. The margin is the distance from it, either way."""
         face = roll(self.test_die, label)
-        matched = self.hundred_matches if face == 100 else face % self.matched_every == 0
+        matched = matches_count and (self.hundred_matches if face == 100 else face % self.matched_every == 0)
         if face <= self.always_passes or (face <= target and face < self.always_fails):
             return Attempt(True, matched, max(0, target - face))
         return Attempt(False, matched, max(1, face - target))

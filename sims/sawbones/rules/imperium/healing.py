@@ -92,7 +92,7 @@ def heal_injury(
     patient = Patient(rules, hp, level)
     try:
         for _ in range(healing.attempts):
-            attempt = rules.test(care.target(sagacity + care.modifier, care.trained), "heal")
+            attempt = rules.test(care.target(sagacity + care.modifier, care.trained), "heal", matches_count=True)
             if attempt.passed:
                 mend(patient, attempt, toughness, healing, bandaging)
                 return Outcome(success=True, hp=patient.hp, level=patient.level)

@@ -40,7 +40,7 @@ class Comfort:
 def rest_a_day(patient: Patient, toughness: int, comfort: Comfort, divisor: int = 1) -> Attempt:
     """A pass regains its margin, or a share of it after an active day, less what discomfort takes."""
     patient.days += 1
-    attempt = patient.rules.test(toughness, "rest")
+    attempt = patient.rules.test(toughness, "rest", matches_count=patient.level > 0)
     change = attempt.margin // divisor if attempt.passed else 0
     if comfort.discomfort > 0:
         bearable = min(comfort.discomfort, comfort.bearable_discomfort)
@@ -61,7 +61,7 @@ def rest_until_whole(patient: Patient, toughness: int, comfort: Comfort, levels_
     """Only days in bed heal the location's injury too, on a matched success."""
     while patient.hp < toughness or patient.level > 0:
         attempt = rest_a_day(patient, toughness, comfort)
-        if patient.level > 0 and attempt.passed and attempt.matched:
+        if attempt.passed and attempt.matched:
             patient.level = max(0, patient.level - levels_healed)
 
 

@@ -52,7 +52,7 @@ class Emergency:
 
 def try_to_stabilise(patient: Patient, target: int, emergency: Emergency) -> bool:
     """One action. A pass stops the bleeding before it does harm, and a matched failure kills at once."""
-    attempt = patient.rules.test(target, "stabilise")
+    attempt = patient.rules.test(target, "stabilise", matches_count=True)
     if attempt.matched and not attempt.passed:
         patient.rounds += 1
         raise Died("botched")

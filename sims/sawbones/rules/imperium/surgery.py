@@ -142,7 +142,7 @@ def shortened(time: int, attempt: Attempt, team: Team) -> int:
 def operate(patient: Patient, length: int, penalty: int, team: Team, care: Care, trained: bool) -> Attempt:
     """One operation's Sagacity test, entered on the chart."""
     target = care.target(team_skill(patient, team) + care.modifier - penalty, trained)
-    attempt = patient.rules.test(target, "surgery")
+    attempt = patient.rules.test(target, "surgery", matches_count=True)
     patient.operations += 1
     patient.time_on_table += shortened(length, attempt, team)
     return attempt
