@@ -55,7 +55,7 @@ def _repeat(loop: Loop, turn: Step, region: Region | None, entering: Rows, run: 
 def _turns(turn: Step, region: Region | None, rows: Rows, done: int, most: int, run: Run) -> tuple[Rows | None, int]:
     source = run.source
     shortcut = shortcut_for(region, turn, run, repeats=True) if region else None
-    if shortcut and (shortcut.table.solved or done >= (0 if source.floor else 2)):
+    if shortcut and shortcut.suits(rows, done, run):
         try:
             return shortcut.repeatedly(rows, most, run)
         except NoTable:

@@ -67,6 +67,12 @@ class Shortcut:
         self.given_up = False
         return through
 
+    def suits(self, rows: Rows, turns_done: int, run: Run) -> bool:
+        """Whether to take a loop's next turns through the table. A turn with a loop in it has too many outcomes."""
+        if self.table.region.looped:
+            return rows.size < _FEW_ROWS and turns_done >= _TURNS_AHEAD
+        return bool(self.table.solved or run.source.floor or turns_done >= 2)
+
     def repeatedly(self, rows: Rows, turns: int, run: Run) -> tuple[Rows | None, int]:
         """Takes rows through up to so many turns of a loop."""
         table = self.table

@@ -187,12 +187,11 @@ class Cohort(Weighted):
         needed = np.minimum(fan.cells_above(which, 1 / weight) + 1, fan.lengths.take(which))
         for members, width in _bands(needed):
             dice, counts, starts = which.take(members), weight.take(members), start.take(members)
-            if width > 1:
-                head = self._random.multinomial(counts, fan.whole[dice, :width])  # the last cell takes all the rest
-                keys = moves[dice, :width] + starts[:, None]
-                counts = head[:, -1] * (fan.lengths.take(dice) > width)
-                head[:, -1] -= counts
-                yield keys.ravel(), head.ravel()
+            # The last cell takes all the rest. They stay there only if the die has no more cells.
+            head = self._random.multinomial(counts, fan.whole[dice, :width]) if width > 1 else counts[:, None].copy()
+            counts = head[:, -1] * (fan.lengths.take(dice) > width)
+            head[:, -1] -= counts
+            yield (moves[dice, :width] + starts[:, None]).ravel(), head.ravel()
             step = len(dice) * _MOST_CELLS // (int(np.add.reduce(counts)) + 1) + 1
             for first in range(0, len(dice), step):
                 row = np.arange(first, min(first + step, len(dice))).repeat(counts[first : first + step])
