@@ -1,6 +1,6 @@
 """How one field is spread over the patients."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,8 @@ from sawbones.results.showable import Showable
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sawbones.results.result import Result
+
 
 class Distribution(Showable, Mapping[Any, Estimate]):
     """A mapping from each value that was seen, in order, to its chance among the patients who have the field.
@@ -32,19 +34,19 @@ class Distribution(Showable, Mapping[Any, Estimate]):
         *,
         having: float | None = None,
         everyone: Sample | None = None,
-        check_spelling: Callable[[str, str], None] | None = None,
+        source: "Result | None" = None,
     ) -> None:
         self.name = name
         self._weights = weights
         self._sample = sample
         self._everyone = everyone or sample
         self._having = sum(weights.values()) if having is None else having
-        self._check_spelling = check_spelling
+        self.source = source
 
     def __getitem__(self, value: object) -> Estimate:
         value = getattr(value, "value", value)  # an enum shows as its value
-        if isinstance(value, str) and value not in self and self._check_spelling:
-            self._check_spelling(self.name, value)
+        if isinstance(value, str) and value not in self and self.source and self.name in self.source:
+            self.source.check_spelling(self.name, value)
         return self._sample.chance(self._weights.get(value, 0.0), self._having)
 
     def __contains__(self, value: object) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sawbones.engine.job import Engine, Field, Tally
 from sawbones.language import Origin
 from sawbones.language.errors import InputError, Place
-from sawbones.results.columns import constant, in_order, picked, totals, where
+from sawbones.results.columns import in_order, picked, totals, where
 from sawbones.results.distribution import Distribution
 from sawbones.results.estimate import Estimate
 from sawbones.results.expressions import Expression
@@ -125,13 +125,13 @@ class Result(Showable):
         weights = self._weights(self._field("cause"), self.tally.weights * ~where(self._field("survived"), bool))
         ranked = dict(sorted(weights.items(), key=lambda each: -each[1]))
         sample = self._sample
-        return Distribution("cause", ranked, sample, having=sample.finished, check_spelling=self._check_spelling)
+        return Distribution("cause", ranked, sample, having=sample.finished, source=self)
 
     @property
     def recovery(self) -> Distribution:
         """Days until recovered, among those who recover."""
         weights = self._weights(self._field("days"), self.tally.weights * where(self._field("recovered"), bool))
-        return Distribution("days", weights, self._sample._replace(selected=True), everyone=self._sample)
+        return Distribution("days", weights, self._sample._replace(selected=True), everyone=self._sample, source=self)
 
     def __getitem__(self, name: str) -> Distribution:
         """The distribution of a field, or of an expression over the fields."""
@@ -177,8 +177,13 @@ class Result(Showable):
         parsed = Expression(expression)
         fields = {name: self._field(name) for name in parsed.names}
         for name, value in parsed.compared_strings():
-            self._check_spelling(name, value)
+            self.check_spelling(name, value)
         return parsed.evaluate(fields, len(self.tally.weights))
+
+    def check_spelling(self, name: str, value: str) -> None:
+        """Refuse a string that looks like a slip for one that this field can hold."""
+        rule = [self.scenario.procedure, self.scenario.parameters]
+        check_spelling(name, value, (self.picked_from or self)._field(name).values, rule)
 
     @property
     def frame(self) -> "pd.DataFrame":
@@ -245,13 +250,6 @@ class Result(Showable):
         if name not in possible:
             seen = {value for field in self.tally.fields.values() for value in field.values[:100]}
             raise no_such_field(name, self.scenario.procedure, possible, seen)
-        if (
-            self.kept is None
-            or name in self.kept
-            or name == "survived"
-            or (name == "recovered" and "days" in self.kept)
-        ):
-            return constant(None, len(self.tally.weights))
         raise NoSuchField(f"This run did not keep the field {name}. Add it to fields=, or leave fields= out.")
 
     def _chance(self, field: Field) -> Estimate:
@@ -269,11 +267,7 @@ class Result(Showable):
         weights = self._weights(field, self.tally.weights)
         if name == "infection":
             weights = {level: weights[level] for level in ("none", "minor", "major") if level in weights} | weights
-        return Distribution(name, weights, self._sample, check_spelling=self._check_spelling if name in self else None)
-
-    def _check_spelling(self, name: str, value: str) -> None:
-        rule = [self.scenario.procedure, self.scenario.parameters]
-        check_spelling(name, value, (self.picked_from or self)._field(name).values, rule)
+        return Distribution(name, weights, self._sample, source=self)
 
     def _assumed(self, origin: Origin) -> tuple[str, ...]:
         return tuple(

@@ -56,13 +56,15 @@ def tally_of(scenario: Scenario, settings: Settings, progress: Progress | None =
 
 
 def job_for(scenario: Scenario, settings: Settings) -> Job:
-    # A standard field that the rule lacks is let through, so that one list serves every procedure.
-    if own := [name for name in settings.fields or () if name not in STANDARD_FIELDS]:
-        possible = fields_of(scenario.procedure, scenario.population)
-        for name in own:
-            if name not in possible:
+    fields = settings.fields
+    if fields:
+        possible = fields_of(scenario.procedure, scenario.population, printing=False)
+        for name in fields:
+            # A standard field that the rule lacks is passed over, so that one list serves every procedure.
+            if name not in possible and name not in STANDARD_FIELDS:
                 raise no_such_field(str(name), scenario.procedure, possible)
-    return scenario.job(fields=settings.fields, horizon=settings.horizon, trace_branches=settings.trace_branches)
+        fields = tuple(name for name in fields if name in possible)
+    return scenario.job(fields=fields, horizon=settings.horizon, trace_branches=settings.trace_branches)
 
 
 def result_of(scenario: Scenario, settings: Settings, tally: Tally) -> Result:
