@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import sawbones as sb
 from sawbones.cli.scenarios import read_scenario
 from sawbones.display import words
+from sawbones.files.command_line import command_for
 from sawbones.results.estimate import Estimate, wilson
 
 
@@ -82,6 +83,6 @@ def test_a_scenario_in_words():
     ],
 )
 def test_the_command_gives_the_scenario_again(scenario):
-    command = shlex.split(words.command_for("odds", scenario, seed=0, exact=True, by=None))
+    command = shlex.split(command_for("odds", scenario, seed=0, exact=True, by=None))
     assert command[:2] + command[-3:] == ["sawbones", "odds", "--seed", "0", "--exact"]
     assert read_scenario(command[2:-3]) == scenario

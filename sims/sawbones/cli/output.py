@@ -37,6 +37,7 @@ class _Wanted(NamedTuple):
     markdown: bool
     csv: str | None = None
     chart: str | None = None
+    draw: str | None = None
     theme: str = "screen"
     force: bool = False
 
@@ -79,7 +80,10 @@ def output_options(*, csv: bool = True, chart: bool = True) -> Callable[[Callbac
             force_option(with_output)
         if chart:
             themes = click.Choice(["screen", "print"], case_sensitive=False)
-            click.option("--theme", type=themes, default="screen", help="print is black and white.")(with_output)
+            click.option("--theme", type=themes, default="screen", help="For the chart: print has no colour.")(
+                with_output
+            )
+            click.option("--draw", metavar="NAME", help="Which chart, such as fates, course or a field.")(with_output)
             click.option("--chart", metavar="FILE", help="Draw it, as .png, .svg or .pdf.")(with_output)
         if csv:
             about = "Write the figures as CSV, to FILE or else to standard output."
@@ -98,6 +102,8 @@ def _check(wanted: _Wanted) -> None:
         raise InputError(f"{' and '.join(chosen)} cannot share the output. {way_out}")
     if wanted.csv and wanted.csv != STANDARD_OUTPUT:
         atomic.check_writable(wanted.csv, replace=True)
+    if wanted.draw and not wanted.chart:
+        raise InputError(f"--draw needs a file to draw in. Add, say, --chart {wanted.draw}.png.")
     if wanted.chart:
         if Path(wanted.chart).suffix.lower() not in CHART_TYPES:
             raise InputError(f"Cannot draw {wanted.chart}. End its name in .png, .svg or .pdf.")
@@ -111,7 +117,7 @@ def _deliver(presented: Presented, wanted: _Wanted) -> None:
     if wanted.chart:
         from sawbones.display.charts import save
 
-        save(answer, Path(wanted.chart), theme=wanted.theme)
+        save(answer, Path(wanted.chart), kind=wanted.draw, theme=wanted.theme, force=wanted.force)
     if wanted.as_json:
         show_json(answer.to_dict() | presented.extra)
     elif wanted.markdown:

@@ -1,13 +1,10 @@
 """Figures and scenarios in words, with no more digits than the run supports."""
 
-import json
 import math
-import shlex
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Protocol
 
-from sawbones.files.scenario_file import plain_settings, procedure_name
+from sawbones.files.command_line import command_for as command_for
 from sawbones.language.parameters import Parameter
 from sawbones.language.procedure import Procedure
 from sawbones.results.estimate import Estimate
@@ -195,21 +192,3 @@ def main_parameters(procedure: Procedure) -> list[Parameter]:
     """Those that a GM usually sets. If the rule does not say, they are its first few."""
     everything = list(procedure.parameters.values())
     return [each for each in everything if each.main] or everything[:FEW_PARAMETERS]
-
-
-def command_for(command: str, scenario: Scenario, *more: str, **options: object) -> str:
-    """The command that gives an answer again: `command_for("odds", tent, "hp=3", seed=1, exact=True)`."""
-    replaced = {word.partition("=")[0] for word in more}
-    words = ["sawbones", command, procedure_name(scenario, Path())]
-    words += [f"{name}={_typed(value)}" for name, value in plain_settings(scenario).items() if name not in replaced]
-    words += more
-    for label, rolls in scenario.rolled.items():
-        words += ["--rolled", f"{label}={spelt(rolls)}"]
-    for option, value in options.items():
-        if value is not None and value is not False:
-            words += [f"--{option}"] if value is True else [f"--{option}", str(value)]
-    return shlex.join(words)
-
-
-def _typed(value: object) -> str:
-    return json.dumps(value) if isinstance(value, dict) else spelt(value)

@@ -8,9 +8,6 @@ from pathlib import Path
 
 from sawbones.language.errors import InputError
 from sawbones.language.parameters import Kind
-from sawbones.running.values import spelt
-
-written = spelt
 
 
 def from_cell(cell: str, kind: Kind, folder: Path = Path()) -> str:
