@@ -143,6 +143,7 @@ class Region(NamedTuple):
     live_after: dict[str, Names]
     """What is live at each way out: an Exit's label, or "" for the end of the body."""
     looped: bool
+    dice: tuple[Expr, ...]
 
 
 Op = Set | Roll | If | Loop | Block | Exit | Note | Keep | Region

@@ -21,6 +21,7 @@ _FEW_ROWS = 24
 def loop_step(loop: Loop, turn: Step, region: Region | None) -> Step:
     def step(rows: Rows, run: Run) -> None:
         run.depth += 1
+        run.long_loops += not loop.counted
         try:
             _repeat(loop, turn, region, rows, run)
         finally:
@@ -61,7 +62,7 @@ def _turns(turn: Step, region: Region | None, rows: Rows, done: int, most: int, 
         except NoTable:
             pass
     run.spend(rows.size)
-    through = turn(rows, run)
+    through = shortcut.run_plainly(rows, run) if shortcut else turn(rows, run)
     if through and source.merges:
         if through.size > _FEW_ROWS:
             through = source.merged(through, run.pool)

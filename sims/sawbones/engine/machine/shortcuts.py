@@ -9,21 +9,36 @@ from sawbones.engine.machine.rows import Rows
 from sawbones.engine.machine.sources import Cohort
 from sawbones.engine.machine.state import STEP_COST, Arrivals, Run, Step
 from sawbones.engine.machine.tables import NoTable, Table
-from sawbones.engine.program import Region
+from sawbones.engine.program import Const, Expr, Region
+from sawbones.language.dice import as_dice
+from sawbones.language.errors import SawbonesError
 
 _FEW_ROWS = 40
 _FEW_KEYS = 6
+_FEW_CELLS = 1600
+_USUAL_FACES = 20
 _MOST_KEYS = 20_000
 _ROWS_AT_ONCE = 30_000
 _TURNS_AHEAD = 10
 _NARROW = 64
 
 
+def _faces(dice: Expr, run: Run) -> int:
+    known = dice.value if isinstance(dice, Const) else run.constants.source.get(getattr(dice, "name", ""))
+    try:
+        return len(as_dice(known).values) if known else _USUAL_FACES
+    except SawbonesError:
+        return _USUAL_FACES
+
+
 class Shortcut:
     """One region's table in one run, and how it has fared."""
 
-    def __init__(self, region: Region, body: Step, repeats: bool) -> None:
+    def __init__(self, region: Region, body: Step, repeats: bool, run: Run) -> None:
         self.table = Table(region, body, repeats)
+        self.faces = sum(_faces(dice, run) for dice in region.dice)
+        self.loops: bool | None = None if region.looped else False
+        """Whether anyone has looped inside the region, once that is known."""
         self.given_up = False
         self.visits = self.solves = self.turns = 0
 
@@ -50,26 +65,36 @@ class Shortcut:
         """Takes rows through the region. Raises NoTable, before any of them moves, if it isn't worth it."""
         table = self.table
         self.visits += 1
-        if table.region.looped:
-            will_recur = run.depth > 0
-            worth_solving = max(rows.size // 4, _FEW_KEYS * will_recur, rows.size * (self.visits > 2))
-        elif rows.size >= _FEW_ROWS:
-            worth_solving = rows.size // (1 if self.visits > 1 else 2)
+        cells = rows.size * self.faces
+        if table.region.looped and self.loops is not False:
+            worth_solving = max(rows.size // 4, _FEW_KEYS * (run.depth > 0), rows.size * (self.visits > 2))
+        elif self.visits > 1:
+            worth_solving = rows.size * (cells > _FEW_CELLS // 2)
         else:
-            worth_solving = 0
-        which = self._numbered(rows, run, worth_solving) if worth_solving or table.size else None
+            worth_solving = rows.size // 2 * (cells > _FEW_CELLS)
+        worth_a_look = worth_solving or (table.size and cells > _FEW_CELLS // 8)
+        which = self._numbered(rows, run, worth_solving) if worth_a_look else None
         if which is None:
             raise NoTable
         self.given_up = True
         if table.solved < table.size:
+            before = run.long_loops
             table.solve(run, self._budget(rows, run))
+            self.loops = self.loops or run.long_loops > before
+        run.long_loops += bool(self.loops)
         through, _ = advance(table, rows, which, 1, run)
         self.given_up = False
         return through
 
+    def run_plainly(self, rows: Rows, run: Run) -> Rows | None:
+        before = run.long_loops
+        through = self.table.body(rows, run)
+        self.loops = self.loops or run.long_loops > before
+        return through
+
     def suits(self, rows: Rows, turns_done: int, run: Run) -> bool:
         """Whether to take a loop's next turns through the table. A turn with a loop in it has too many outcomes."""
-        if self.table.region.looped:
+        if self.loops is not False:
             return rows.size < _FEW_ROWS and turns_done >= _TURNS_AHEAD
         return bool(self.table.solved or run.source.floor or turns_done >= 2)
 
@@ -99,7 +124,7 @@ class Shortcut:
 def shortcut_for(region: Region, body: Step, run: Run, repeats: bool) -> Shortcut | None:
     if not run.source.merges:
         return None
-    shortcut: Shortcut = run.notes.get(body) or run.notes.setdefault(body, Shortcut(region, body, repeats))
+    shortcut: Shortcut = run.notes.get(body) or run.notes.setdefault(body, Shortcut(region, body, repeats, run))
     return None if shortcut.given_up else shortcut
 
 
@@ -114,7 +139,7 @@ def region_step(region: Region, body: Step) -> Step:
             except NoTable:
                 pass
         if region.looped or rows.size <= _ROWS_AT_ONCE or not run.source.floor:
-            return body(rows, run)
+            return shortcut.run_plainly(rows, run) if shortcut else body(rows, run)
         return _in_slices(body, rows, run)
 
     return step

@@ -67,6 +67,8 @@ class Run:
         """What each region and loop has learnt in this run, such as its table."""
         self.depth = 0
         """How many loops the rows are inside."""
+        self.long_loops = 0
+        """How many times a `while` has been entered."""
         self.work, self.budget = 0, inf
 
     def spend(self, cells: int) -> None:

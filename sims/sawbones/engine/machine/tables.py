@@ -103,7 +103,7 @@ class Table:
         except (OverBudget, TooManyRows, SawbonesError):  # an error counts only if a real patient meets it
             raise NoTable from None
         finally:
-            run.work += trial.work
+            run.work, run.long_loops = run.work + trial.work, trial.long_loops
         if trial.unfinished:
             raise NoTable
         arrived = {label: arrivals.whole(trial) for label, arrivals in trial.waiting.items()}

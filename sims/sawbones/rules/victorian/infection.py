@@ -55,51 +55,33 @@ class Nursing:
         return self.infection_medication_bonus if self.medication else 0
 
 
-def fight_minor(patient: Patient, nursing: Nursing) -> tuple[int, bool]:
-    """Returns the days it lasted, and whether it turned major."""
-    days = passes = 0
-    while passes < nursing.passes_to_clear:
-        days += 1
-        face = roll(patient.game.check_die, "minor infection")
-        if face <= patient.game.highest_pass(patient.con + nursing.bonus()):
-            passes += 1
-            patient.heal(nursing.hp_per_day)
-        else:
-            passes = 0
-        if face == nursing.worsens_on:
-            return days, True
-    return days, False
-
-
-def fight_major(patient: Patient, full_con: int, nursing: Nursing) -> tuple[int, bool]:
-    """Returns the days it lasted, and whether it killed."""
+def fight_infection(patient: Patient, major: bool, full_con: int, nursing: Nursing) -> tuple[int, bool, bool]:
+    """A check on Con each day. Returns the days it lasted, whether it was ever major, and whether it killed."""
     days = passes = 0
     while True:
         days += 1
-        if patient.game.check(patient.con + nursing.bonus(), "major infection"):
-            passes += 1
+        face = roll(patient.game.check_die, "major infection" if major else "minor infection")
+        passed = face <= patient.game.highest_pass(patient.con + nursing.bonus())
+        passes = passes + 1 if passed else 0
+        if passed:
             patient.heal(nursing.hp_per_day)
+        if not major:
+            if face == nursing.worsens_on:
+                major, passes = True, 0
+            elif passes >= nursing.passes_to_clear:
+                break
+        elif passed:
             patient.con = min(full_con, patient.con + roll(nursing.con_regained, "Constitution regained"))
-            if nursing.major_ends == "two_passes":
-                if passes >= nursing.passes_to_clear:
-                    return days, False
-            elif patient.con == full_con:
-                return days, False
+            if nursing.major_ends == "con_restored":
+                passes = 0
+                if patient.con == full_con:
+                    break
+            elif passes >= nursing.passes_to_clear:
+                break
         else:
-            passes = 0
             patient.con -= roll(nursing.con_lost, "Constitution lost")
             if patient.con <= nursing.dead_at_con:
-                return days, True
-
-
-def fight_infection(patient: Patient, major: bool, full_con: int, nursing: Nursing) -> tuple[int, bool, bool]:
-    """Returns the days it lasted, whether it was ever major, and whether it killed."""
-    days, fatal = 0, False
-    if not major:
-        days, major = fight_minor(patient, nursing)
-    if major:
-        major_days, fatal = fight_major(patient, full_con, nursing)
-        days += major_days
+                return days, True, True
     if nursing.con_returns:
         patient.con = full_con
-    return days, major, fatal
+    return days, major, False
