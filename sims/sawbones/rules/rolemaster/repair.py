@@ -1,9 +1,7 @@
-"""One try at a surgical repair."""
+"""What makes a surgical repair hard, and what makes it fatal."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
-
-from sawbones.language import Died
 
 from .healer import Care
 from .kinds import from_text, stand_in
@@ -39,9 +37,3 @@ class Repair:
 
     def begin(self, care: Care, operation: Operation) -> Treatment:
         return care.treatment(care.healer.surgery_bonus(), self.operation_table[operation])
-
-    def passes(self, treatment: Treatment) -> bool:
-        total = treatment.total("repair")
-        if total <= self.botched_at:
-            raise Died("botched")
-        return total >= treatment.game.success_at

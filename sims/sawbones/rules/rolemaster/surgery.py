@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from sawbones.language import Died, InputError, Origin, Outcome, procedure
 
-from .healer import Care, Exploration, Healer, diagnose
+from .healer import Exploration, Healer, diagnose
 from .kinds import from_text, stand_in, tries, wound_penalty
 from .maneuvers import Game
 from .patient import Body, Grading
@@ -35,14 +35,6 @@ def lasting_effects(values: Mapping[str, Any]) -> Iterator[str]:
 def check_donor(values: Mapping[str, Any]) -> None:
     if values["operation"] == "transplant" and not values["donor"]:
         raise InputError("A transplant needs a donor organ. Set donor=yes, or try a repair with operation=organ.")
-
-
-def operate(care: Care, operation: Operation, attempts: int, repair: Repair) -> bool:
-    treatment = repair.begin(care, operation)
-    for _ in range(attempts):  # noqa: SIM110 (a plain loop reads better beside the rulebook)
-        if repair.passes(treatment):
-            return True
-    return False
 
 
 @procedure(
@@ -75,8 +67,9 @@ def surgery(
     game: Game = Game(),
 ) -> Outcome:
     """Repair a vessel, muscle, nerve or organ, reattach a limb, or transplant an organ."""
+    treatment = repair.begin(diagnose(healer, game, exploration), operation)
     try:
-        repaired = operate(diagnose(healer, game, exploration), operation, attempts, repair)
+        repaired = treatment.passes_within(attempts, "repair", repair.botched_at)
     except Died as death:
         return Outcome(cause=death.cause, success=False, days=0)
     if not repaired:

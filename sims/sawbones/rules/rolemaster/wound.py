@@ -21,7 +21,7 @@ def repair_open_vessel(patient: Patient, care: Care, rate: int, rounds_a_try: in
     treatment = repair.begin(care, "vessel")
     while True:
         patient.bleed(rate, rounds_a_try)
-        if repair.passes(treatment):
+        if treatment.passes("repair", repair.botched_at):
             return
 
 
@@ -32,7 +32,7 @@ def repair_tied_vessel(
     treatment = repair.begin(care, "vessel")
     while True:
         since_release = release_when_due(patient, since_release + rounds_a_try, tying)
-        if repair.passes(treatment):
+        if treatment.passes("repair", repair.botched_at):
             return
 
 
