@@ -25,6 +25,12 @@ def test_a_medical_rule_reads_as_fates_worst_first():
     assert sb.table(ward).look_up(100) == "Survives: no infection, recovered on day 28, hp about 2"
 
 
+def test_an_amount_that_would_read_alike_in_every_row_is_said_once():
+    table = sb.table("victorian.amputation", "d20", patients=10_000, seed=1)
+    assert table.usual == {"hp": 10}
+    assert str(table).count("hp 10") == 1
+
+
 def test_a_rule_with_no_deaths_reads_as_its_fields():
     table = sb.table(two_dice, 36, fields=["total"])
     assert lines(table)[:3] == [("1", "total 2"), ("2–3", "total 3"), ("4–6", "total 4")]

@@ -1,6 +1,6 @@
 """A whole procedure boiled down to one roll on one table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,10 +10,9 @@ import numpy as np
 from sawbones.engine.job import HORIZON
 from sawbones.language.dice import Dice, as_dice
 from sawbones.language.errors import InputError, LimitError
+from sawbones.questions.tabling.layout import Layout
 from sawbones.questions.tabling.parts import Divider, Part, share_out
-from sawbones.questions.tabling.wording import Wording
-from sawbones.results.columns import is_number, where
-from sawbones.results.fields import STANDARD_FIELDS
+from sawbones.results.columns import where
 from sawbones.results.metrics import as_metrics, fields_for
 from sawbones.results.plain import plain
 from sawbones.results.result import Result
@@ -28,8 +27,6 @@ ROWS = 20
 MOST_ROWS = 1000
 MOST_FACES = 10_000
 UNFINISHED = "Never ends"
-_INTEREST_OF_THE_DEAD = 0.35  # the day of a recovery matters more at the table than the day of a death
-_WORST_FIRST = {"major": -2, "minor": -1, False: -1}
 
 
 class Row(NamedTuple):
@@ -64,6 +61,8 @@ class RollTable(Showable):
     rows: tuple[Row, ...]
     too_rare: tuple[Rare, ...]
     """The outcomes that got no face, the commonest first."""
+    usual: dict[str, float]
+    """The fields that the rows leave out because their median is the same in each, with that median."""
 
     @property
     def die(self) -> str:
@@ -90,7 +89,7 @@ class RollTable(Showable):
 
     def to_dict(self) -> dict[str, Any]:
         table = {"die": self.die, "rows": self.rows, "too_rare": self.too_rare, "rounding_error": self.rounding_error}
-        return dict(plain(self.result.provenance | table))
+        return dict(plain(self.result.provenance | table | {"usual": self.usual}))
 
     def __repr__(self) -> str:
         width = max(len(row.roll) for row in self.rows)
@@ -143,8 +142,9 @@ def table_of(result: Result, die: Dice | str | int = "d100", *, rows: int = ROWS
     fates = [Part(outcomes, float(dues[outcomes].sum())) for outcomes in map(np.flatnonzero, (~alive, alive))]
     *fates, endless = share_out(faces, [*fates, Part(np.empty(0, np.intp), faces * result.unfinished)])
 
-    layout = _Layout(result, divider, rows)
+    layout = Layout(result, divider, rows)
     parts = layout.divide([part for part in fates if part.due])
+    usual = layout.set_aside_the_usual(parts)
     lines = [(part, layout.outcome(part), layout.wording.is_alive(part)) for part in parts]
     listed, too_rare, next_face = [], [], 1
     for part, outcome, survived in [*lines, (endless, UNFINISHED, None)]:
@@ -153,62 +153,8 @@ def table_of(result: Result, die: Dice | str | int = "d100", *, rows: int = ROWS
             next_face += part.faces
         elif part.due:
             too_rare.append(Rare(outcome, part.due / faces))
-    return RollTable(result, faces, tuple(listed), tuple(sorted(too_rare, key=lambda rare: -rare.probability)))
-
-
-class _Layout:
-    """Which fields tell the rows apart: the fate always, other kinds while there is room, and then one amount."""
-
-    def __init__(self, result: Result, divider: Divider, rows: int) -> None:
-        fields = result.tally.fields
-        self.divider, self.rows = divider, rows
-        varying = [name for name, field in fields.items() if len(field.values) + (field.codes < 0).any() > 1]
-        own = [name for name in fields if name not in STANDARD_FIELDS and not name.startswith("start_")]
-        leading = fields_for([result.headline])
-        own = sorted([name for name in own if name in varying] or own, key=lambda name: name not in leading)
-        alive = where(fields["survived"], bool)
-        can_fail = "success" in fields and (alive & ~where(fields["success"], bool)).any()
-        self.fates = ["success"] * bool(can_fail) + [name for name in ("recovered", "infection") if name in fields]
-        self.amounts = [name for name in ("days", *own) if name in fields and _is_amount(fields[name].values)]
-        self.kinds = [name for name in own if name not in self.amounts]
-        # What else became of the dead matters only if nobody lives, or if the user asked for it.
-        self.shown_for_the_dead = [] if alive.any() and result.kept is None else [*own]
-        if "days" in fields and (~alive & where(fields["days"], bool)).any():
-            self.shown_for_the_dead.append("days")
-        self.wording = Wording(divider, self.amounts, result.scenario.procedure.success, mortal=not alive.all())
-
-    def divide(self, parts: list[Part]) -> list[Part]:
-        for name in ["cause"] * ("cause" in self.divider.fields) + self.fates:
-            parts = self._by_value(parts, name)
-        room = self.rows * 2 // 3 if self.amounts else self.rows
-        for name in self.kinds:
-            finer = self._by_value(parts, name)
-            if _count(finer) <= room or (name == self.kinds[0] and _count(parts) <= 2):
-                parts = finer
-        amounts = [self._shown(part, self.amounts) if part.faces else [] for part in parts]
-        interest = [1 if self.wording.is_alive(part) else _INTEREST_OF_THE_DEAD for part in parts]
-        return self.divider.in_bands(parts, amounts, interest, self.rows + len(parts) - _count(parts))
-
-    def outcome(self, part: Part) -> str:
-        return self.wording.outcome(part, self._shown(part, [*self.fates, *self.kinds, *self.amounts]))
-
-    def _shown(self, part: Part, names: Sequence[str]) -> list[str]:
-        alive = self.wording.is_alive(part)
-        return [name for name in names if alive or name == "cause" or name in self.shown_for_the_dead]
-
-    def _by_value(self, parts: list[Part], name: str) -> list[Part]:
-        divide = partial(self.divider.by_value, name=name, most=self.rows, rank=lambda v: _WORST_FIRST.get(v, 0))
-        return [
-            each for part in parts for each in (divide(part) if part.faces and self._shown(part, [name]) else [part])
-        ]
-
-
-def _count(parts: Iterable[Part]) -> int:
-    return sum(part.faces > 0 for part in parts)
-
-
-def _is_amount(values: Sequence[object]) -> bool:
-    return all(is_number(value) for value in values) and not all(isinstance(value, bool) for value in values)
+    too_rare.sort(key=lambda rare: -rare.probability)
+    return RollTable(result, faces, tuple(listed), tuple(too_rare), usual)
 
 
 def _read_size(die: Dice | str | int, rows: int) -> tuple[int, int]:

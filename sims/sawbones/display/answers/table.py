@@ -19,6 +19,10 @@ def describe(answer: RollTable) -> Description:
     if answer.rounding_error > words.NEGLIGIBLE:
         error = f"{100 * answer.rounding_error:.2g}"
         notes = [f"Rounding error: to fit a {answer.die}, an outcome's chance is off by at most {error} points."]
+    if answer.usual:
+        usual = words.listed(f"{name} {value:g}" for name, value in answer.usual.items())
+        who = "A survivor" if any(row.survived for row in answer.rows) else "A patient"
+        notes.insert(0, f"{who} in any row typically ends with {usual}.")
     if answer.too_rare:
         rare = [f"{each.outcome} ({chance(each.probability)})" for each in answer.too_rare[:MOST_RARE]]
         more = [f"and {len(answer.too_rare) - MOST_RARE} more"] * (len(answer.too_rare) > MOST_RARE)

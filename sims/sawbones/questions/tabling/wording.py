@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-import numpy as np
-
 from sawbones.questions.tabling.parts import Divider, Part
 
 _THIN_TAIL = 0.001
@@ -21,7 +19,8 @@ class Wording:
         """The part's fate, and what it holds of these fields."""
         details = ", ".join(filter(None, (self._detail(part, name) for name in names)))
         if not self.is_alive(part):
-            return ": ".join(filter(None, ["Dies", ", ".join(filter(None, [self._causes(part), details]))]))
+            causes = self._causes(part)
+            return ", ".join(filter(None, [f"Dies: {causes}" if causes else "Dies", details]))
         success = self._only(part, "success") if "success" in names else None
         if success is None:
             fate = "Survives" if self.mortal else ""
@@ -50,9 +49,9 @@ class Wording:
         if name in part.lumped:
             return f"some other {name}"
         value = self._only(part, name)
-        if name == "infection" and isinstance(value, str):
-            return f"{'no' if value == 'none' else value} infection"
-        if value is False and name != "infection" and "days" in self.divider.fields:
+        if name == "infection" and value is not None:
+            return "infection" if value is True else f"{'no' if value in ('none', '', False) else value} infection"
+        if value is False and "days" in self.divider.fields:
             return ""  # such a row is long enough without all that did not happen
         if isinstance(value, bool):
             return f"{'' if value else 'not '}{name.replace('_', ' ')}"
@@ -62,20 +61,25 @@ class Wording:
         causes = [str(cause) for cause in self.divider.values(part, "cause") if cause]
         return " or ".join(causes) if len(causes) <= 3 else "some other cause"
 
+    def typical(self, part: Part, name: str, share: float = 0.5) -> Any:
+        """The part's median of a field, or None if most of it lack the field."""
+        running = self.divider.spread(part, name)[:-1].cumsum()
+        if not len(running) or running[-1] < part.due / 2:
+            return None
+        return self.divider.fields[name].values[int(running.searchsorted(running[-1] * (share - 1e-9)))]
+
     def _amount(self, part: Part, name: str) -> str:
-        values, spread = self.divider.fields[name].values, self.divider.spread(part, name)[:-1]
-        present = np.flatnonzero(spread)
-        if not len(present) or spread.sum() < part.due / 2:
+        typical = self.typical(part, name)
+        if typical is None:
             return ""
-        shares = np.cumsum(spread) / spread.sum()
-        typical = values[int(np.searchsorted(shares, 0.5 - 1e-9))]
-        low, high = values[present[0]], values[present[-1]]
+        present = [value for value in self.divider.values(part, name) if value is not None]
+        low, high = present[0], present[-1]
         if low == high:
             return _number(low)
         if name != part.banded:
             return f"about {_number(typical)}"
         usually = f" (typically {_number(typical)})"
-        if part.topmost and values[int(np.searchsorted(shares, 1 - _THIN_TAIL))] - low < (high - low) * 0.75:
+        if part.topmost and self.typical(part, name, 1 - _THIN_TAIL) - low < (high - low) * 0.75:
             return f"{_number(low)} or more{usually}"
         return f"{_number(low)}{' to ' if low < 0 else '–'}{_number(high)}{usually * (high - low > 5)}"
 
