@@ -38,16 +38,12 @@ class Dressing:
 
 
 def dress(patient: Patient, care: Care, rate: int, dressing: Dressing) -> None:
-    """Try until the bleeding stops. It goes on through every try, the last too."""
     if rate <= dressing.slight_bleeding:
         difficulty, rounds_a_try = dressing.slight_difficulty, dressing.slight_rounds
     else:
         difficulty, rounds_a_try = dressing.steady_difficulty, ceil(rate / dressing.rate_per_round)
     treatment = care.treatment(care.healer.first_aid_bonus(), difficulty)
-    while True:
-        patient.bleed(rate, rounds_a_try)
-        if treatment.passes("stop the bleeding"):
-            return
+    patient.bleed_until_treated(rate, rounds_a_try, treatment, "stop the bleeding")
 
 
 def give_first_aid(patient: Patient, care: Care, rate: int, dressing: Dressing) -> None:

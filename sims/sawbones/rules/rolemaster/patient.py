@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from sawbones.language import Died, Origin
 
 from .kinds import amount, count, from_game, modifier
+from .maneuvers import Treatment
 
 Severity = Literal["light", "medium", "severe"]
 
@@ -41,15 +42,29 @@ class Patient:
     damage: int = 0
     rounds: int = 0
 
+    def hits_to_spare(self) -> int:
+        return self.body.hits + self.body.con - self.damage
+
     def lose(self, hits: int, cause: str) -> None:
         self.damage += hits
-        if self.damage > self.body.hits + self.body.con:
+        if self.hits_to_spare() < 0:
             raise Died(cause)
 
     def bleed(self, rate: int, rounds: int) -> None:
-        for _ in range(rounds):
-            self.rounds += 1
-            self.lose(rate, "blood loss")
+        """Bleed for these rounds, or up to the one that kills."""
+        if rate * rounds > self.hits_to_spare():
+            rounds = self.hits_to_spare() // rate + 1
+        self.rounds += rounds
+        self.lose(rate * rounds, "blood loss")
+
+    def bleed_until_treated(
+        self, rate: int, rounds_a_try: int, treatment: Treatment, label: str, botched_at: int | None = None
+    ) -> None:
+        """The bleeding goes on through every try, the last too."""
+        while True:
+            self.bleed(rate, rounds_a_try)
+            if treatment.passes(label, botched_at):
+                return
 
 
 @dataclass(frozen=True)

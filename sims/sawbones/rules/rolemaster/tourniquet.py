@@ -41,10 +41,7 @@ def release_when_due(patient: Patient, rounds_on: int, tying: Tying) -> int:
 def apply_tourniquet(patient: Patient, care: Care, rate: int, tying: Tying) -> int:
     """Try until it is tied, then leave it on for its minutes. Returns the rounds since the last release."""
     treatment = care.treatment(care.healer.first_aid_bonus(), tying.tourniquet_difficulty)
-    while True:
-        patient.bleed(rate, tying.tourniquet_rounds)
-        if treatment.passes("tie the tourniquet"):
-            break
+    patient.bleed_until_treated(rate, tying.tourniquet_rounds, treatment, "tie the tourniquet")
     return release_when_due(patient, tying.minutes * tying.rounds_per_minute, tying)
 
 

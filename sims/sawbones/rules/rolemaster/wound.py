@@ -16,15 +16,6 @@ from .suture import Aftercare, close_and_heal
 from .tourniquet import Tying, apply_tourniquet, release_when_due
 
 
-def repair_open_vessel(patient: Patient, care: Care, rate: int, rounds_a_try: int, repair: Repair) -> None:
-    """Try until it is repaired, while the wound bleeds."""
-    treatment = repair.begin(care, "vessel")
-    while True:
-        patient.bleed(rate, rounds_a_try)
-        if treatment.passes("repair", repair.botched_at):
-            return
-
-
 def repair_tied_vessel(
     patient: Patient, care: Care, since_release: int, rounds_a_try: int, repair: Repair, tying: Tying
 ) -> None:
@@ -72,7 +63,7 @@ def wound(
         elif method == "cauterize":
             burn_shut(patient, care, rate, cautery)
         elif method == "vessel":
-            repair_open_vessel(patient, care, rate, surgery_rounds, repair)
+            patient.bleed_until_treated(rate, surgery_rounds, repair.begin(care, "vessel"), "repair", repair.botched_at)
         else:
             since_release = apply_tourniquet(patient, care, rate, tying)
             repair_tied_vessel(patient, care, since_release, surgery_rounds, repair, tying)
