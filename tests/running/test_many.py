@@ -65,7 +65,8 @@ def test_a_batch_past_a_limit_is_halved(monkeypatch):
     assert sizes == [4, 2, 2]
 
 
-def test_progress_rises_to_one():
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_progress_rises_to_one(jobs):
     shares = []
-    simulate_many(MIXED, seed=1, progress=shares.append)
+    simulate_many(MIXED, seed=1, jobs=jobs, progress=shares.append)
     assert shares == sorted(shares) and 0 <= shares[0] < shares[-1] == 1

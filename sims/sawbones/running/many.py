@@ -73,7 +73,7 @@ def simulate_many(
         if executor is not None or (workers > 1 and len(batches) > 1):
             from sawbones.running.workers import run_on_workers
 
-            answers = run_on_workers(batches, workers, executor, cleanup)
+            answers = run_on_workers(batches, workers, executor, report, cleanup)
         else:
             answers = _run_here(batches, report)
         for done, (group, tallies) in enumerate(zip(groups, answers, strict=True), start=1):

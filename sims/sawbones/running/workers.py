@@ -3,17 +3,17 @@
 import os
 import signal
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 
-from sawbones.engine.job import Tally
+from sawbones.engine.job import Progress, Tally
 from sawbones.language.errors import InputError, SawbonesError
 from sawbones.running.batches import Batch
 
 
 def run_on_workers(
-    batches: Sequence[Batch], jobs: int, executor: Executor | None, cleanup: ExitStack
+    batches: Sequence[Batch], jobs: int, executor: Executor | None, report: Progress | None, cleanup: ExitStack
 ) -> Iterator[list[Tally | SawbonesError]]:
     """Each batch's answers, in order. `cleanup` cancels what is left, and closes a pool of our own."""
     if executor is None:
@@ -24,7 +24,9 @@ def run_on_workers(
     try:
         futures = [executor.submit(Batch.run, batch) for batch in batches]
         cleanup.callback(lambda: [future.cancel() for future in futures])
-        for future in futures:
+        for done, future in enumerate(futures):
+            while report and not wait([future], timeout=0.25).done:
+                report(done / len(futures))  # so that the bar appears before a slow first batch ends
             yield future.result()
     except BrokenProcessPool:
         raise InputError(
