@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from sawbones.display.charts.chart import Chart
+from sawbones.display.charts.chart import Chart, slug
 from sawbones.display.charts.layout import fill_axes, fill_figure
 from sawbones.display.charts.lettering import clean
 from sawbones.display.charts.style import styled, theme_named
@@ -32,14 +32,19 @@ _METADATA: dict[str, dict[str, Any]] = {  # no dates, so that the same chart is 
 
 
 def charts_of(answer: object) -> list[Chart]:
-    """Every chart that has something to show for this answer, the most telling first. There is always one."""
-    return list(_module_for(answer).charts(answer))
+    """Every chart that has something to show for this answer, the most telling first."""
+    found: dict[str, Chart] = {}
+    for place, chart in enumerate(_module_for(answer).charts(answer), start=1):
+        name = f"{chart.name}-{place}" if chart.name in found else chart.name
+        found[name] = replace(chart, name=name)
+    return [chart for chart in found.values() if chart.telling]
 
 
 def chart_of(answer: object, kind: str | None = None, title: str | None = None) -> Chart:
     """The chart of that name, or else the first."""
     module = _module_for(answer)
-    chart: Chart | None = next((each for each in module.charts(answer) if kind in (None, each.name)), None)
+    fitting = (each for each in module.charts(answer) if kind is None or each.name == slug(kind))
+    chart: Chart | None = next(fitting, None)
     if chart is None and hasattr(module, "chart_named"):
         chart = module.chart_named(answer, kind)
     if chart is None:

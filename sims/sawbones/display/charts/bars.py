@@ -10,6 +10,9 @@ from sawbones.display.charts.sheet import Sheet, Unit
 from sawbones.display.charts.style import EM, SMALL
 
 MOST_BARS = 12
+"""Of a ranking, whose tail can be summed up or left out."""
+MOST_ROWS = 40
+"""Of a list that the user made."""
 _LABEL_ROOM = 19 * EM
 
 
@@ -32,7 +35,7 @@ def rows_height(labels: Sequence[str], least: float = 2.0) -> float:
     return len(labels) * max(tallest + 0.5, least, min(3.4, 14 / len(labels)))
 
 
-def bar_panel(bars: Sequence[Bar], label: str, unit: Unit = "percent", heading: str = "") -> Panel:
+def bar_panel(bars: Sequence[Bar], label: str, unit: Unit = "percent") -> Panel:
     def draw(sheet: Sheet) -> None:
         ends = [end for bar in bars for end in (bar.value, *(bar.interval or ())) if math.isfinite(end)]
         low, high = min([0, *ends]), max([0, *ends])
@@ -47,10 +50,8 @@ def bar_panel(bars: Sequence[Bar], label: str, unit: Unit = "percent", heading: 
             sheet.ax.barh(row, value, 0.66, **sheet.fill(bar.role))
             reach = whisker(sheet, row, bar.interval)
             sheet.write(bar.text, (max(0, value, *reach), row), (0.45, 0), sheet.bold)
-        if heading:
-            sheet.heading(heading)
 
-    return Panel(draw, rows_height([bar.label for bar in bars]) + 2.2 + 1.8 * bool(label) + 2 * bool(heading))
+    return Panel(draw, rows_height([bar.label for bar in bars]) + 4)
 
 
 def name_rows(sheet: Sheet, labels: Sequence[str]) -> None:

@@ -1,11 +1,13 @@
 """A chart before it is drawn: its words, and how to draw each panel."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sawbones.display import words
 from sawbones.display.charts.sheet import Sheet
+from sawbones.questions.asking.basis import Basis
 from sawbones.results.result import Result
 from sawbones.running.scenario import Scenario
 
@@ -44,6 +46,8 @@ class Chart:
     panels: Sequence[Panel]
     columns: int = 1
     keys: Sequence[Key] = ()
+    telling: bool = True
+    """False if it has nothing to show, such as a tornado of ties. It is then drawn only when asked for."""
 
     @property
     def alt(self) -> str:
@@ -60,6 +64,18 @@ def footer_of(result: Result, *, without: Iterable[str] = ()) -> Footer:
     given = f"given {' and '.join(result.conditions)}" if result.conditions else ""
     run = words.run_in_words(whole.engine, whole.patients, whole.seed)
     return footer(result.scenario, run, without=without, more=given)
+
+
+def basis_in_words(basis: Basis) -> str:
+    run = words.run_in_words(basis.engine, basis.patients, basis.seed).replace(", seed", " each, seed")
+    return run + " (exact where that was in reach)" * basis.fell_back
+
+
+def slug(text: str) -> str:
+    """A metric or a field as part of a file's name."""
+    for sign, word in {"<=": "le", ">=": "ge", "!=": "ne", "==": "is", "<": "lt", ">": "gt"}.items():
+        text = text.replace(sign, f" {word} ")
+    return re.sub(r"\W+", "-", text).strip("-")[:60]
 
 
 def headline(text: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 
 from sawbones.display.charts.binning import Bins, Floats
-from sawbones.display.charts.sheet import Sheet, spread_out, tick_label
+from sawbones.display.charts.sheet import Sheet, tick_label
 
 
 def histogram_axes(sheet: Sheet, bins: Bins, shares: Floats, label: str, who: str) -> Floats:
@@ -54,21 +54,7 @@ def mark(sheet: Sheet, bins: Bins, centres: Floats, marks: Mapping[float, str]) 
     """Upright lines at ascending values, named above the plot. One that lies in a tail stands on the tail's bar."""
     edges = bins.edges
     places = [centres[0] if at < edges[0] else centres[-1] if at >= edges[-1] else at for at in marks]
-    labels = []
-    for place, text in zip(places, marks.values(), strict=True):
-        sheet.ax.axvline(place, color=sheet.theme.ink, linewidth=0.9, linestyle=(0, (3, 2)), zorder=0.9)
-        anchor = ("data", "axes fraction")
-        leader = {"arrowstyle": "-", "color": sheet.theme.ink, "linewidth": 0.7, "relpos": (0.5, 0), "shrinkB": 0}
-        how = {"ha": "center", "va": "bottom", "xycoords": anchor, "arrowprops": leader | {"patchA": None}}
-        labels.append(sheet.write(text, (place, 1), font=sheet.bold, **how))
-
-    def part_them() -> None:
-        wanted = [sheet.place("x", place) for place in places]
-        sizes = [sheet.bold.width(text) + sheet.em for text in marks.values()]
-        for label, was, now in zip(labels, wanted, spread_out(wanted, sizes, sheet.length("x")), strict=True):
-            label.set_position((now - was, 0.9 * sheet.em))
-
-    sheet.when_sized.append(part_them)
+    sheet.flag(list(zip(places, marks.values(), strict=True)))
 
 
 def _apart(sheet: Sheet, one: tuple[float, str], other: tuple[float, str]) -> bool:

@@ -123,6 +123,8 @@ def _draw(chart: Chart, ax: Axes, room: Bbox, words: _Words, theme: Theme) -> Ax
         sheets.append(Sheet(ax.figure.add_axes((0, 0, 1, 1)) if index else ax, theme, words.em, size))
         panel.draw(sheets[-1])
     _fit(sheets, body, chart.columns, rows)
+    for finish in (finish for sheet in sheets for finish in sheet.when_settled):
+        finish()
     _surround(sheets[0], chart.keys, words, room)
     return ax
 
@@ -188,7 +190,7 @@ def _surround(sheet: Sheet, keys: Sequence[Key], words: _Words, room: Bbox) -> N
             frameon=False,
             borderpad=0,
             borderaxespad=0,
-            handlelength=_KEY_MARK if isinstance(keys[0].look, int) else 1.2,
+            handlelength=_KEY_MARK if isinstance(keys[-1].look, int) else 1.2,
             handletextpad=0.5,
             columnspacing=_KEY_GAP - 0.2,
         )

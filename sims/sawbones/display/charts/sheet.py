@@ -25,6 +25,8 @@ class Sheet:
     """The width and height, in points, of the panel with its labels."""
     when_sized: list[Callable[[], None]] = field(default_factory=list)
     """What depends on the plot's own size. Each is called again whenever the labels have changed that."""
+    when_settled: list[Callable[[], None]] = field(default_factory=list)
+    """What lies within the plot, and is drawn once its size is final."""
 
     def __post_init__(self) -> None:
         ax, faint = self.ax, self.theme.faint
@@ -49,6 +51,9 @@ class Sheet:
         """The plot's width or height, in points."""
         return float(self.ax.bbox.size["xy".index(side)] * 72 / self.ax.figure.dpi)
 
+    def limits(self, side: Side) -> tuple[float, float]:
+        return self.ax.get_xlim() if side == "x" else self.ax.get_ylim()
+
     def place(self, side: Side, value: float) -> float:
         """How many points along its axis a value lies."""
         point = (self.ax.transScale + self.ax.transLimits).transform((value, value))
@@ -56,7 +61,7 @@ class Sheet:
 
     def fill(self, role: str) -> dict[str, Any]:
         colour, hatch = self.theme.fills[role]
-        outlined = hatch or self.theme.always_dashed
+        outlined = hatch or self.theme.outlined
         return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme.faint, "linewidth": 0.5 if outlined else 0}
 
     def line(self, series: int) -> dict[str, Any]:
@@ -66,7 +71,7 @@ class Sheet:
 
     def ink_on(self, colour: Any) -> str:
         red, green, blue = (part**2.2 for part in to_rgb(colour))
-        return PAPER if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.2 else self.theme.ink
+        return PAPER if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.25 else self.theme.ink
 
     def write(
         self, text: str, at: tuple[float, float], by: tuple[float, float] = (0, 0), font: Font | None = None, **how: Any
@@ -79,10 +84,28 @@ class Sheet:
             text, at, offset, textcoords="offset points", fontproperties=properties, annotation_clip=False, **how
         )
 
-    def heading(self, text: str, above: float = 0.6) -> None:
+    def heading(self, text: str) -> None:
         """The name of this panel among several."""
-        label = self.write("", (0, 1), (0, above), self.bold, xycoords="axes fraction", va="bottom")
+        label = self.write("", (0, 1), (0, 0.9), self.bold, xycoords="axes fraction", va="baseline")
         self.when_sized.append(lambda: label.set_text(self.bold.wrap(text, self.length("x"))))
+
+    def flag(self, flags: Sequence[tuple[float, str]]) -> None:
+        """Upright lines at ascending places, each named above the plot."""
+        ink = self.theme.ink
+        leader = {"arrowstyle": "-", "color": ink, "linewidth": 0.7, "relpos": (0.5, 0), "shrinkB": 0, "patchA": None}
+        how: dict[str, Any] = {"ha": "center", "va": "bottom", "xycoords": ("data", "axes fraction")}
+        labels = [self.write(text, (place, 1), font=self.bold, arrowprops=leader, **how) for place, text in flags]
+        for place, _ in flags:
+            self.ax.axvline(place, color=ink, linewidth=0.9, linestyle=(0, (3, 2)), zorder=0.9)
+
+        def part_them() -> None:
+            wanted = [self.place("x", place) + 2 * self.em for place, _ in flags]  # they may overhang a little
+            sizes = [self.bold.width(text) + self.em for _, text in flags]
+            centres = spread_out(wanted, sizes, self.length("x") + 4 * self.em)
+            for label, was, now in zip(labels, wanted, centres, strict=True):
+                label.set_position((now - was, 0.9 * self.em))
+
+        self.when_sized.append(part_them)
 
     def label(self, side: Side, text: str) -> None:
         def wrap() -> None:
@@ -104,7 +127,7 @@ class Sheet:
     def scale(self, side: Side, low: float, high: float, unit: Unit, label: str = "") -> None:
         """An axis of numbers, with as many round ones as fit."""
         self.ax.set(**{f"{side}lim": (low, high)})
-        self.when_sized.append(lambda: self.ticks(side, *self.round_numbers(side, low, high, unit)))
+        self.when_sized.append(lambda: self.ticks(side, *self.round_numbers(side, *self.limits(side), unit)))
         if label:
             self.label(side, label)
 
@@ -119,8 +142,11 @@ class Sheet:
                 break
         return places, labels
 
-    def names(self, side: Side, names: Sequence[str], places: Sequence[float] | None = None) -> None:
-        """An axis of evenly spaced names. Where they cannot all be read, only every second or third is written."""
+    def names(self, side: Side, names: Sequence[str], places: Sequence[float] | None = None, widest: float = 5) -> None:
+        """An axis of evenly spaced names. Where they cannot all be read, only every second or third is written.
+
+        Across the page, a word of more than `widest` ems is broken sooner than that.
+        """
         at = list(range(len(names)) if places is None else places)
 
         def write() -> None:
@@ -131,7 +157,7 @@ class Sheet:
                 labels = [self.small.wrap(name, 0.4 * self.room[0], lines) for name in names]
             else:
                 longest = max(self.small.width(word) for name in names for word in name.split(" "))
-                every = int((min(longest, 5 * self.em) + 0.6 * self.em) / slot) + 1
+                every = int((min(longest, widest * self.em) + 0.6 * self.em) / slot) + 1
                 labels = [self.small.wrap(name, every * slot - 0.6 * self.em, 3) for name in names]
             self.ticks(side, at[::every], labels[::every], color=self.theme.ink, linespacing=LEADING - 0.2)
 

@@ -1,6 +1,5 @@
 """The chart of one field: bars for names, and a histogram for numbers."""
 
-import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,7 +8,7 @@ from sawbones.display import words
 from sawbones.display.answers.distribution import is_quantity, shown
 from sawbones.display.charts.bars import MOST_BARS, Bar, bar_panel, in_words
 from sawbones.display.charts.binning import bins_for
-from sawbones.display.charts.chart import Chart, Footer, Panel, headline
+from sawbones.display.charts.chart import Chart, Footer, Panel, headline, slug
 from sawbones.display.charts.histogram import draw_bars, histogram_axes, mark
 from sawbones.display.charts.sheet import Sheet
 from sawbones.results.distribution import Distribution
@@ -21,30 +20,32 @@ NEARLY_ALL = 0.9995
 def field_chart(spread: Distribution, footer: Footer, note: str = "") -> Chart:
     """`note` says more of whom it is over."""
     name = spread.name
-    over = f"among the {words.percent(spread.share)} of patients who have it" if spread.share < NEARLY_ALL else ""
+    commonest = list(spread)[int(spread.probabilities.argmax())]
+    some = spread[commonest].among < NEARLY_ALL
+    over = f"among the {words.percent(spread.share)} of patients who have it" if some else ""
     subtitle = ", ".join(filter(None, [f"The chance of each value of {name}", over, note]))
-    slug = "field-" + re.sub(r"\W+", "-", name).strip("-")
+    called = f"field-{slug(name)}"
     if has_shape(spread):
         median, most = shown(spread.median), shown(spread.quantile(0.9))
         title = f"The median of {name} is {median}, and the mean is {words.number(spread.mean)}"
         panel = shape_panel(spread, name, "patients", "{}")
-        return Chart(slug, title, subtitle, f"9 in 10 have {most} or less", footer, [panel])
-    commonest = max(spread, key=spread.__getitem__)
+        return Chart(called, title, subtitle, f"9 in 10 have {most} or less", footer, [panel])
     title = f"The likeliest {name} is {shown(commonest)}, at {words.percent(spread[commonest])}"
     if spread.is_yes_or_no:
         title = f"The chance of {name} is {words.plainly(spread[True])}"
-    elif len(spread) == 1:
+    elif spread[commonest] > 1 - words.NEGLIGIBLE:
         title = f"The value of {name} is always {shown(commonest)}"
     bars = named_bars(spread, ranked=not spread.is_numeric)
-    return Chart(slug, headline(title), subtitle, in_words(bars), footer, [bar_panel(bars, "Share of patients")])
+    return Chart(called, headline(title), subtitle, in_words(bars), footer, [bar_panel(bars, "Share of patients")])
 
 
 def has_shape(spread: Distribution) -> bool:
     return is_quantity(spread) and int(np.isfinite(np.array(list(spread), float)).sum()) > 2
 
 
-def chance_bar(label: str, chance: Estimate, role: str = "good") -> Bar:
-    return Bar(label, chance, words.percent(chance), role, (chance.low, chance.high) if chance.patients else None)
+def figure_bar(label: str, figure: Estimate, role: str = "good") -> Bar:
+    interval = (figure.low, figure.high) if figure.patients else None
+    return Bar(label, figure, words.figure(figure) if figure.known else "no figure", role, interval)
 
 
 def named_bars(spread: Distribution, *, ranked: bool, roles: Mapping[object, str] | None = None) -> list[Bar]:
@@ -52,9 +53,9 @@ def named_bars(spread: Distribution, *, ranked: bool, roles: Mapping[object, str
     if ranked:
         values = [values[index] for index in np.argsort(-spread.probabilities, kind="stable")]
     named = len(values) if len(values) <= 2 * MOST_BARS else 2 * MOST_BARS - 1
-    bars = [chance_bar(shown(value), spread[value], (roles or {}).get(value, "good")) for value in values[:named]]
+    bars = [figure_bar(shown(value), spread[value], (roles or {}).get(value, "good")) for value in values[:named]]
     if rest := values[named:]:
-        bars.append(chance_bar(f"{len(rest):,} others", spread.chance_of(rest), "neutral"))
+        bars.append(figure_bar(f"{len(rest):,} others", spread.chance_of(rest), "neutral"))
     return bars
 
 

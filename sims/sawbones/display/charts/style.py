@@ -39,13 +39,13 @@ class Theme:
     series: tuple[str, ...]
     ramp: tuple[str, ...]
     """From low to high, light to dark."""
-    always_dashed: bool
+    outlined: bool
+    """Whether every fill needs an edge."""
 
     def stroke(self, index: int) -> Stroke:
-        """A series has a marker of its own, so that none is told by its colour alone."""
-        dashes = ("-", (0, (4, 1.6)), (0, (1, 1.3)), (0, (5, 1.4, 1, 1.4)))
-        turn = index if self.always_dashed else index // 4
-        return Stroke(self.series[index % len(self.series)], dashes[turn % len(dashes)], "osD^vPX*"[index % 8])
+        """A series has its own marker and dashes: none is told by colour alone, or hides another that it lies on."""
+        dashes = ("-", (0, (3, 1.2)), (0, (1, 1)), (0, (4, 1, 1, 1)))
+        return Stroke(self.series[index % len(self.series)], dashes[index % len(dashes)], "osD^vPX*"[index % 8])
 
 
 THEMES = {
@@ -65,7 +65,7 @@ THEMES = {
         # Okabe and Ito's colours, without the yellow that is lost on white.
         series=("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#1f2429", "#e69f00", "#56b4e9", "#7f7f7f"),
         ramp=("#fdf6e3", "#bcdbe0", "#5b9ec4", "#1f5c8f", "#10294a"),
-        always_dashed=False,
+        outlined=False,
     ),
     "print": Theme(
         ink="#000000",
@@ -82,7 +82,7 @@ THEMES = {
         },
         series=("#000000",) * 4 + ("#777777",) * 4,
         ramp=("#ffffff", "#222222"),
-        always_dashed=True,
+        outlined=True,
     ),
 }
 

@@ -8,7 +8,7 @@ from sawbones.display.answers.result import finding
 from sawbones.display.charts.bars import MOST_BARS, Bar, bar_panel, in_words
 from sawbones.display.charts.chart import Chart, footer_of, headline
 from sawbones.display.charts.course import bands_of, course_panel
-from sawbones.display.charts.spread import NEARLY_ALL, chance_bar, field_chart, has_shape, named_bars, shape_panel
+from sawbones.display.charts.spread import NEARLY_ALL, field_chart, figure_bar, has_shape, named_bars, shape_panel
 from sawbones.display.charts.timeline import span_of, timeline_of
 from sawbones.language.errors import InputError
 from sawbones.results.columns import where
@@ -88,7 +88,7 @@ def recovery(result: Result) -> Chart:
     if has_shape(days):
         panel = shape_panel(days, "Days", who, "day {}")
     else:
-        panel = bar_panel([chance_bar(f"Day {shown(day)}", days[day]) for day in days], f"Share of {who}")
+        panel = bar_panel([figure_bar(f"Day {shown(day)}", days[day]) for day in days], f"Share of {who}")
     return Chart("recovery", title, subtitle, "", footer_of(result), [panel])
 
 
@@ -132,18 +132,18 @@ def _fates(result: Result) -> list[Bar]:
         shares = result.tally.weights / result.tally.weights.sum() * (1 - result.unfinished - result.cut)
         for label, who, role in ((well if split else "Survived", alive & ~failed, "good"), (unwell, failed, "partial")):
             if who.any():
-                bars.append(chance_bar(label, result.chance_of(float(shares[who].sum())), role))
+                bars.append(figure_bar(label, result.chance_of(float(shares[who].sum())), role))
     if result.has("cause"):
         causes = list(result.causes)
         named = len(causes) if len(causes) <= MOST_BARS else MOST_BARS - 1
         bars += [
-            chance_bar(f"Died: {shown(cause)}" if cause else "Died", result.causes[cause], "bad")
+            figure_bar(f"Died: {shown(cause)}" if cause else "Died", result.causes[cause], "bad")
             for cause in causes[:named]
         ]
         if rest := causes[named:]:
-            bars.append(chance_bar(f"Died: {len(rest):,} other causes", result.causes.chance_of(rest), "bad"))
+            bars.append(figure_bar(f"Died: {len(rest):,} other causes", result.causes.chance_of(rest), "bad"))
     elif False in result["survived"]:
-        bars.append(chance_bar("Died", result["survived"][False], "bad"))
+        bars.append(figure_bar("Died", result["survived"][False], "bad"))
     if result.unfinished:
         bars.append(Bar("Unfinished", result.unfinished, words.share_of_patients(result.unfinished), "unknown"))
     return bars

@@ -1,0 +1,58 @@
+"""An audit: the curve of each parameter that has a finding, with the place marked."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from sawbones.display import words
+from sawbones.display.charts.bars import Bar, bar_panel
+from sawbones.display.charts.chart import Chart, Key, Panel, basis_in_words, footer
+from sawbones.display.charts.lines import draw_lines
+from sawbones.display.charts.metrics import axis_label, extent, vary
+from sawbones.display.charts.notice import notice_panel
+from sawbones.display.charts.sheet import Sheet
+from sawbones.questions.audit import Audit
+from sawbones.questions.auditing.finding import Finding
+from sawbones.questions.sweep import Sweep
+
+MOST_CURVES = 6
+
+
+def charts(audit: Audit) -> Iterator[Chart]:
+    kinds = Counter(finding.kind for finding in audit.findings)
+    title = f"The audit has {words.counted(kinds.total(), 'finding')}: {words.listed(kinds, most=3)}"
+    if not kinds:
+        title = "The audit finds nothing wrong"
+    placed = [each for each in audit.findings if each.parameter in audit.curves and each.kind != "no effect"]
+    marked = {name: [each for each in placed if each.parameter == name] for name in (f.parameter for f in placed)}
+    lead = audit.metrics[0]
+    moving = [name for name, curve in audit.curves.items() if vary(cell.metric(lead) for cell in curve.cells)]
+    names = list(marked) or moving
+    panels = [
+        Panel(partial(_curve, name, audit.curves[name], marked.get(name, []), lead), 24 if len(names) == 1 else 17)
+        for name in names[:MOST_CURVES]
+    ]
+    subtitle = "Each parameter " + ("with a finding" if marked else "that matters") + ", over the values tried."
+    subtitle += f" These are the first {len(panels)} of {len(names)}." * (len(panels) < len(names))
+    under = footer(audit.scenario, basis_in_words(audit.basis))
+    shows = " ".join(words.sentence(finding.message) for finding in audit.findings[:MOST_CURVES])
+    if panels:
+        keys = [Key("Where a finding lies", "ill")] * any(each.values for each in placed)
+        yield Chart("audit", title, subtitle, shows, under, panels, min(2, len(panels)), keys)
+    else:
+        bars = [Bar(kind, count, str(count), "bad") for kind, count in kinds.items()]
+        panel = bar_panel(bars, "Findings", "whole") if bars else notice_panel("No parameter moves the figures.")
+        yield Chart("audit", title, "", shows, under, [panel], telling=False)
+
+
+def _curve(name: str, curve: Sweep, findings: Sequence[Finding], lead: str, sheet: Sheet) -> None:
+    metric = next((each.metric for each in findings if each.metric in curve.metrics), lead)
+    values, figures = curve.over[name], [cell.metric(metric) for cell in curve.cells]
+    places = draw_lines(sheet, values, [figures], extent(figures))
+    sheet.label("y", axis_label(metric, figures))
+    kinds = ", ".join(dict.fromkeys(each.kind for each in findings))
+    sheet.heading(f"{name}: {kinds}" if kinds else name)
+    spare = (sheet.limits("x")[1] - sheet.limits("x")[0]) / 60
+    for finding in findings:
+        if found := [place for place, value in zip(places, values, strict=True) if value in finding.values]:
+            sheet.ax.axvspan(min(found) - spare, max(found) + spare, zorder=0.4, **sheet.fill("ill"))

@@ -1,0 +1,35 @@
+"""Live controls for a scenario, in Jupyter."""
+
+from importlib.util import find_spec
+from typing import Any
+
+from sawbones.language.errors import InputError
+from sawbones.running.scenario import as_scenario
+from sawbones.running.settings import Amount, read_seed, settle
+
+PATIENTS = 20_000
+"""Few enough to answer a move at once, and enough for chances within 0.7 points."""
+
+
+def explore(
+    scenario: Any,
+    *,
+    patients: Amount = None,
+    precision: Amount = None,
+    seed: int | None = None,
+    engine: str = "cohort",
+) -> Any:
+    """A widget with a control for each parameter, and the odds and a chart that follow them.
+
+    The widget's `.scenario` and `.result` are what it shows now, and `.controls` has each control by name.
+    The options are those of `simulate`, but with 20,000 patients by default. Every move uses the same seed.
+    """
+    if not find_spec("ipywidgets"):
+        raise InputError('explore needs ipywidgets. Install the notebook extra: pip install -e ".[notebook]"')
+    from sawbones.display.explorer import Explorer
+
+    if patients is None and precision is None and engine != "exact":
+        patients = PATIENTS
+    options: dict[str, Any] = {"patients": patients, "precision": precision, "seed": read_seed(seed), "engine": engine}
+    settle(**options)  # a bad option is refused here, and not shown as the scenario's fault
+    return Explorer(as_scenario(scenario), options)
