@@ -1,13 +1,23 @@
 """Is one choice, or one rule, better than another?"""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
+from sawbones.language.errors import InputError
 from sawbones.questions.asking.basis import Basis
 from sawbones.questions.asking.change import Change, change_between, no_change
+from sawbones.questions.asking.metrics import Metrics, check_on, chosen_metrics, lacking
+from sawbones.questions.asking.runner import Options, Runner, raised
+from sawbones.questions.asking.values import shown
+from sawbones.results.metrics import fields_for
 from sawbones.results.plain import plain
 from sawbones.results.result import Result
 from sawbones.results.showable import Showable
+from sawbones.running.progress import reporting
+from sawbones.running.scenario import Scenario, as_scenario
+from sawbones.running.values import spelt
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,7 +33,7 @@ class Comparison(Showable):
     metrics: tuple[str, ...]
     """The headline first."""
     unshared: tuple[str, ...]
-    """The named metrics that only some of the procedures give."""
+    """The usual metrics that only some of the procedures give."""
     basis: Basis
 
     def change(self, metric: str, position: int = 1) -> Change:
@@ -55,3 +65,52 @@ class Comparison(Showable):
             for position, name in enumerate(self.names)
             for metric in self.metrics
         ]
+
+
+def compare(
+    *scenarios: Any, metrics: Metrics = None, names: Sequence[str] | None = None, **options: Unpack[Options]
+) -> Comparison:
+    """Each scenario against the first, on the metrics that they share.
+
+    names: what to call them, in place of what sets each apart.
+    """
+    listed = scenarios[0] if len(scenarios) == 1 and isinstance(scenarios[0], list | tuple) else scenarios
+    cases, runner = [as_scenario(each) for each in listed], Runner(options)
+    if len(cases) < 2:
+        raise InputError("Give two scenarios or more, as in compare(tent, tent.replace(sterile=True)).")
+    if names is not None and (isinstance(names, str) or len(names) != len(cases)):
+        raise InputError(f"Give a list of {len(cases)} names, one for each scenario.")
+    offered = dict.fromkeys(metric for case in cases for metric in chosen_metrics(case, metrics))
+    shared = tuple(metric for metric in offered if not any(lacking(case, [metric]) for case in cases))
+    with reporting(runner.progress, f"{len(cases)} scenarios") as report:
+        results = tuple(map(raised, runner.many(cases, fields_for(shared), report)))
+    for result in results:
+        check_on(result, shared)
+    unshared = tuple(metric for metric in offered if metric not in shared)
+    labels = _numbered([_name(case, cases) for case in cases] if names is None else [str(each) for each in names])
+    return Comparison(labels, results, shared, unshared, runner.basis)
+
+
+def _name(scenario: Scenario, everyone: Sequence[Scenario]) -> str:
+    """The first is named by all that the others change, and each other by its own changes."""
+    kin = [each for each in everyone if each.procedure is scenario.procedure]
+    others = kin if scenario is kin[0] else kin[:1]
+    mixed = len(kin) < len(everyone)
+    words = [
+        f"{name}={spelt(shown(scenario.procedure.parameters[name], value))}"
+        for name, value in scenario.parameters.items()
+        if any(other.parameters[name] != value for other in others)
+        or (mixed and name in scenario.given and any(each.parameters.get(name, value) != value for each in everyone))
+    ]
+    if any(other.rolled != scenario.rolled for other in others):
+        words += [f"rolled {label} {spelt(rolls)}" for label, rolls in scenario.rolled.items()]
+    return " ".join([scenario.name, *words] if mixed or not words else words)
+
+
+def _numbered(names: Sequence[str]) -> tuple[str, ...]:
+    seen: Counter[str] = Counter()
+    unique = []
+    for name in names:
+        seen[name] += 1
+        unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return tuple(unique)

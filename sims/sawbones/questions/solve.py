@@ -2,18 +2,32 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
+from sawbones.language.errors import InputError
+from sawbones.language.parameters import Parameter
+from sawbones.questions.asking.axes import Axis, axis_of, read_axis, split_axis
 from sawbones.questions.asking.basis import Basis
-from sawbones.questions.solving.goal import Goal
+from sawbones.questions.asking.metrics import Metrics, chosen_metrics
+from sawbones.questions.asking.runner import Options, Runner
+from sawbones.questions.asking.values import finite_range, grid, is_number, is_numeric, is_whole
+from sawbones.questions.solving.goal import Goal, read_goal
+from sawbones.questions.solving.search import Search
 from sawbones.questions.sweep import Sweep
 from sawbones.results.estimate import Estimate
+from sawbones.results.metrics import as_metrics
 from sawbones.results.plain import plain
 from sawbones.results.showable import Showable
-from sawbones.running.scenario import Scenario
+from sawbones.running.arguments import parameter_named
+from sawbones.running.progress import reporting
+from sawbones.running.scenario import Scenario, as_scenario
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+EVERY_VALUE_UP_TO = 601
+_FIRST_LOOK = 101
+_CLOSER_LOOKS = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +43,7 @@ class Solution(Showable):
     meeting: Sequence[Any]
     """Every value tried that meets the goal."""
     whole_range: bool
-    """Whether every value that could have been the answer was tried."""
+    """False where the range has too many values to try each, so that it was searched by ever finer steps."""
     curve: Sweep
     """Every value that was tried, in order."""
 
@@ -72,3 +86,47 @@ class Solution(Showable):
     def __repr__(self) -> str:
         found = f"{self.parameter}={self.value!r}" if self.meeting else "a tie" if self.tie else "out of reach"
         return f"<Solution of {self.goal.text}: {found}>"
+
+
+def solve(
+    scenario: Any, parameter: str, goal: str, *, over: Any = None, metrics: Metrics = None, **options: Unpack[Options]
+) -> Solution:
+    """The least value of a parameter that meets a goal, such as "survival >= 95%", or the nearest for `==`.
+
+    over: the values to try, in place of the legal range: `range(1, 21)` or "1..20". So does "skill=1..20".
+    metrics: more figures to give beside the goal's.
+    """
+    base, runner, wanted = as_scenario(scenario), Runner(options), read_goal(goal)
+    name, typed = split_axis(parameter)
+    varied, asked = parameter_named(base.procedure, name), typed if over is None else over
+    axis, whole_range = _legal(varied) if asked is None else (_ascending(read_axis(base, name, asked)), True)
+    chosen = chosen_metrics(base, [wanted.metric, *as_metrics(metrics or ())])
+    search = Search(runner, base, varied, wanted, chosen)
+    with reporting(runner.progress, varied.name) as report:
+        search.scan(axis, report)
+        for _ in range(0 if whole_range else _CLOSER_LOOKS):
+            search.look_closer()
+        search.add_patients()
+    curve = Sweep(base, {varied.name: tuple(search.cells)}, chosen, list(search.cells.values()), runner.basis)
+    value = next(iter(search.meeting), None)
+    return Solution(varied.name, wanted, value, search.best_at, search.tied, search.meeting, whole_range, curve)
+
+
+def _legal(parameter: Parameter) -> tuple[Axis, bool]:
+    """Its values, and whether they are all that it can take."""
+    if parameter.choices:
+        return _ascending(axis_of(parameter, parameter.choices)), True
+    name, ends = parameter.name, finite_range(parameter) or parameter.plausible
+    if not ends or not is_numeric(parameter):
+        examples = {"dice": "d4,d6,d8", "table": "mild.csv,harsh.csv", "text": "one,another"}
+        example = f"{name}={examples.get(parameter.kind, '1..20')}"
+        raise InputError(f'{name} declares no range to search. Give its values: --for {example}, or "{example}".')
+    few = is_whole(parameter) and ends[1] - ends[0] < EVERY_VALUE_UP_TO
+    return axis_of(parameter, grid(*ends, EVERY_VALUE_UP_TO if few else _FIRST_LOOK, whole=is_whole(parameter))), few
+
+
+def _ascending(axis: Axis) -> Axis:
+    """Numbers are sorted. Anything else is least in the order that it was given."""
+    if not all(is_number(value) or isinstance(value, bool) for value in axis.values):
+        return axis
+    return axis_of(axis.parameter, sorted(axis.values))

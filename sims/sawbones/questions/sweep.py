@@ -1,31 +1,25 @@
 """How do the odds go with some parameters?"""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from itertools import product
+from typing import TYPE_CHECKING, Any, Unpack
 
+from sawbones.language.errors import InputError, LimitError
+from sawbones.questions.asking.axes import MOST_VALUES, Over, read_axes
 from sawbones.questions.asking.basis import Basis
-from sawbones.results.estimate import Estimate
+from sawbones.questions.asking.cells import Cell, first_result, run_cells
+from sawbones.questions.asking.metrics import Metrics, check_on, chosen_metrics
+from sawbones.questions.asking.runner import Options, Runner
+from sawbones.results.metrics import fields_for
 from sawbones.results.plain import plain
-from sawbones.results.result import Result
 from sawbones.results.showable import Showable
-from sawbones.running.scenario import Scenario
+from sawbones.running.progress import reporting
+from sawbones.running.scenario import Scenario, as_scenario
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-
-@dataclass(frozen=True)
-class Cell:
-    settings: Mapping[str, Any]
-    """Each swept parameter's value, as in `Sweep.over`."""
-    result: Result | None
-    problem: str = ""
-    """Why there is no result: the combination is illegal, or the rule fails there."""
-
-    def metric(self, metric: str) -> Estimate:
-        """Not `known` where there is no result."""
-        return self.result.metric(metric) if self.result else Estimate()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,3 +58,30 @@ class Sweep(Showable):
             for cell in self.cells
             for metric in self.metrics
         ]
+
+
+def sweep(scenario: Any, over: Over, *, metrics: Metrics = None, **options: Unpack[Options]) -> Sweep:
+    """The odds at every combination of some parameters' values.
+
+    over: `{"con": range(3, 19), "sterile": [False, True]}`, or as typed, `["con=3..18", "sterile=yes,no"]`.
+    An illegal combination is a cell with a `problem` and no figures.
+    """
+    base, runner = as_scenario(scenario), Runner(options)
+    axes = read_axes(base, over)
+    if not axes:
+        raise InputError('Name a parameter to sweep, as in over={"con": range(3, 19)}.')
+    if (size := math.prod(len(axis.values) for axis in axes)) > MOST_VALUES:
+        raise LimitError(
+            f"A sweep can have {MOST_VALUES:,} cells, and this one has {size:,}. Take larger steps, as in 0..100:5."
+        )
+    names = [axis.parameter.name for axis in axes]
+
+    def combinations(lists: Iterable[Sequence[Any]]) -> list[dict[str, Any]]:
+        return [dict(zip(names, each, strict=True)) for each in product(*lists)]
+
+    chosen = chosen_metrics(base, metrics)
+    cases = zip(combinations(axis.labels for axis in axes), combinations(axis.values for axis in axes), strict=True)
+    with reporting(runner.progress, f"{size:,} cells") as report:
+        cells = run_cells(runner, base, cases, fields_for(chosen), report)
+    check_on(first_result(cells), chosen)
+    return Sweep(base, {axis.parameter.name: axis.labels for axis in axes}, chosen, cells, runner.basis)

@@ -11,6 +11,8 @@ from sawbones.results.plain import plain
 CHANCE_ROUNDING = 1e-10
 MEAN_ROUNDING = 1e-6
 """Relative. A mean feels the cut tails more than a chance does."""
+SURE = 2.6
+"""Widens a 95% interval to five standard errors, for a search that looks at many figures."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class Change:
     def tie(self) -> bool:
         """Whether the interval holds 0, or neither figure exists."""
         return self.low <= 0 <= self.high or not (self.before.known or self.after.known)
+
+    @property
+    def sure(self) -> bool:
+        """Whether it is too large for noise to give, even once among thousands of changes."""
+        wider = 1 if self.before.patients is None and self.after.patients is None else SURE
+        return self.value > wider * (self.value - self.low) or -self.value > wider * (self.high - self.value)
 
     @property
     def points(self) -> bool:

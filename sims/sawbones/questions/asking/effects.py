@@ -1,15 +1,23 @@
 """What changing one parameter at a time does: the shape that `levers` and `rulings` share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from sawbones.language.parameters import Parameter
+from sawbones.questions.asking.axes import axis_of
 from sawbones.questions.asking.basis import Basis, Skipped
-from sawbones.questions.asking.change import Change
+from sawbones.questions.asking.cells import run_axes
+from sawbones.questions.asking.change import Change, change_between, no_change
+from sawbones.questions.asking.metrics import check_on
+from sawbones.questions.asking.runner import Runner
+from sawbones.questions.asking.values import Trial, nothing_to_try
 from sawbones.results.estimate import Estimate
+from sawbones.results.metrics import fields_for
 from sawbones.results.plain import plain
 from sawbones.results.result import Result
 from sawbones.results.showable import Showable
+from sawbones.running.progress import reporting
 from sawbones.running.scenario import Scenario
 from sawbones.running.values import spelt
 
@@ -92,3 +100,48 @@ class Effects(Showable):
     def __repr__(self) -> str:
         first = f": {self.effects[0].label} first" if self.effects else ""
         return f"<{type(self).__name__} of {self.scenario.name}{first}>"
+
+
+class Measured(NamedTuple):
+    result: Result
+    effects: list[Effect]
+    skipped: list[Skipped]
+    guessed: tuple[str, ...]
+
+
+def measure(
+    runner: Runner,
+    scenario: Scenario,
+    parameters: Sequence[Parameter],
+    trial: Callable[[Parameter, Any], Trial],
+    metrics: Sequence[str],
+) -> Measured:
+    """The effect of each value that `trial` picks. One that the scenario never reads has none, and needs no run."""
+    trials = {each.name: trial(each, scenario.parameters[each.name]) for each in parameters}
+    axes = [
+        axis_of(each, (value for value in trials[each.name].values if value != scenario.parameters[each.name]))
+        for each in parameters
+    ]
+    skipped = [
+        Skipped(each.name, "no other legal value" if trials[each.name].values else nothing_to_try(each))
+        for each, values, _ in axes
+        if not values
+    ]
+    with reporting(runner.progress, scenario.name) as report:
+        result = runner.one(scenario, fields_for(metrics))
+        check_on(result, metrics)
+        read = {*result.tally.read, *scenario.population}
+        cells = run_axes(runner, scenario, axes, fields_for(metrics), report, known=result, read=read)
+    figures = {metric: result.metric(metric) for metric in metrics}
+    effects = []
+    for name, tried in cells.items():
+        for cell in tried:
+            if cell.result is None:
+                skipped.append(Skipped(name, f"at {spelt(cell.settings[name])}: {cell.problem}"))
+                continue
+            changes = {
+                metric: no_change(before) if name not in read else change_between(before, cell.metric(metric))
+                for metric, before in figures.items()
+            }
+            effects.append(Effect(name, cell.settings[name], cell.result.scenario, changes))
+    return Measured(result, effects, skipped, tuple(name for name in trials if trials[name].guessed))

@@ -1,0 +1,107 @@
+"""Tries a parameter's values against a goal. It assumes no monotony, and noise never decides it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sawbones.engine.job import Progress
+from sawbones.language.parameters import Parameter
+from sawbones.questions.asking.axes import Axis, axis_of
+from sawbones.questions.asking.cells import Cell, cell_of, first_result, run_axes
+from sawbones.questions.asking.metrics import check_on
+from sawbones.questions.asking.runner import Runner
+from sawbones.questions.asking.values import grid, is_whole
+from sawbones.questions.solving.goal import Goal
+from sawbones.results.estimate import Estimate
+from sawbones.results.metrics import fields_for
+from sawbones.running.progress import part_of
+from sawbones.running.scenario import Scenario
+
+_AT_ONCE = 64
+_CLOSER_LOOK = 21
+_MORE_PATIENTS = 10
+_MOST_ROUNDS = 3
+_MOST_RERUNS = 8
+_MOST_PATIENTS = {"cohort": 10**8, "rows": 10**7, "scalar": 200_000}
+
+
+class Search:
+    def __init__(
+        self, runner: Runner, scenario: Scenario, parameter: Parameter, goal: Goal, metrics: Sequence[str]
+    ) -> None:
+        self.runner, self.scenario, self.parameter, self.goal = runner, scenario, parameter, goal
+        self.metrics, self.fields = metrics, fields_for(metrics)
+        self.cells: dict[Any, Cell] = {}
+        """By value, in order."""
+        self.figures: dict[Any, Estimate] = {}
+
+    def scan(self, axis: Axis, progress: Progress | None) -> None:
+        """In order, and no further than the batch that holds an answer."""
+        starts = range(0, len(axis.values), _AT_ONCE)
+        for done, start in enumerate(starts):
+            part = slice(start, start + _AT_ONCE)
+            self._try(Axis(self.parameter, axis.values[part], axis.labels[part]), part_of(progress, done, len(starts)))
+            if self.goal.sign != "==" and self.meeting:
+                break
+        first_result(list(self.cells.values()))
+
+    def look_closer(self) -> None:
+        """Between the answer and its neighbours, where the values tried so far left gaps."""
+        tried = list(self.cells)
+        at = tried.index(self.meeting[0] if self.meeting else self.best_at)
+        past = self.goal.sign == "==" or not self.meeting
+        ends = tried[max(0, at - 1)], tried[min(len(tried) - 1, at + past)]
+        between = grid(*ends, _CLOSER_LOOK, whole=is_whole(self.parameter))
+        self._try(axis_of(self.parameter, (value for value in between if value not in self.cells)), None)
+        self.cells = dict(sorted(self.cells.items()))
+
+    def add_patients(self) -> None:
+        """To the values that noise leaves undecided. Each run is fresh, so no lucky figure is kept."""
+        patients = self.runner.settings.patients
+        for _ in range(_MOST_ROUNDS):
+            patients *= _MORE_PATIENTS
+            doubtful = {value: self.cells[value].result for value in self.tied[:_MOST_RERUNS]}
+            sampled = {value: result.scenario for value, result in doubtful.items() if result and not result.exact}
+            if not sampled or patients > _MOST_PATIENTS[self.runner.settings.engine]:
+                return
+            answers = self.runner.simulated(list(sampled.values()), self.fields, patients)
+            for value, answer in zip(sampled, answers, strict=True):
+                self._keep(cell_of(self.cells[value].settings, answer))
+
+    @property
+    def meeting(self) -> list[Any]:
+        if self.goal.sign == "==":
+            return [self.best_at] if self.figures[self.best_at].known else []
+        return [value for value in self.cells if self.goal.verdict(self.figures[value])]
+
+    @property
+    def best_at(self) -> Any:
+        """The first of those that only rounding tells apart."""
+        near = self._contenders()
+        if any(self.figures[value].patients is not None for value in near):
+            return min(near, key=lambda value: self.goal.shortfall(self.figures[value]))
+        return (near or list(self.cells))[0]
+
+    @property
+    def tied(self) -> list[Any]:
+        if self.goal.sign == "==":
+            near = self._contenders()
+            return near if len(near) > 1 and any(self.figures[each].patients is not None for each in near) else []
+        tried, meeting = list(self.cells), self.meeting
+        earlier = tried[: tried.index(meeting[0])] if meeting else tried
+        return [value for value in earlier if self.goal.verdict(self.figures[value]) is None]
+
+    def _contenders(self) -> list[Any]:
+        doubts = {value: self.goal.doubt(self.figures[value]) for value in self.cells if self.figures[value].known}
+        bar = min((most for _, most in doubts.values()), default=0.0)
+        return [value for value, (least, _) in doubts.items() if least <= bar]
+
+    def _try(self, axis: Axis, progress: Progress | None) -> None:
+        for cell in run_axes(self.runner, self.scenario, [axis], self.fields, progress)[self.parameter.name]:
+            self._keep(cell)
+
+    def _keep(self, cell: Cell) -> None:
+        value = cell.settings[self.parameter.name]
+        self.cells[value], self.figures[value] = cell, cell.metric(self.goal.metric)
+        self.goal.check_scale(self.figures[value])
+        if cell.result:
+            check_on(cell.result, self.metrics[1:])
