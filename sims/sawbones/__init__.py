@@ -43,7 +43,7 @@ _HOMES = {
     "explore": "display.explore",
     "card": "report.card",
 }
-__all__ = list(_HOMES)
+__all__ = [name for name in _HOMES if name not in ("card", "explore")]  # `import *` needn't load matplotlib
 
 # A path serves wherever a scenario or a table does. The layer that takes them lies below the one that reads files.
 READERS[".toml"] = lambda path: import_module("sawbones.files.scenario_file").load_scenario(path)
@@ -51,10 +51,12 @@ READERS[".csv"] = lambda path, parameter: import_module("sawbones.files.table_fi
 
 
 def __getattr__(name: str) -> Any:
+    if name == "report":  # a package that can be called
+        return import_module("sawbones.report")
     if name not in _HOMES:
         raise AttributeError(f"module 'sawbones' has no attribute {name!r}")
     return getattr(import_module(f"sawbones.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted(__all__)
+    return sorted([*_HOMES, "report"])

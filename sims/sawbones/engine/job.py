@@ -32,6 +32,8 @@ class Job:
     """The fields to keep, or None for all. `survived` is always kept, and `recovered` comes with `days`."""
     horizon: int = HORIZON
     trace_branches: bool = False
+    effort: float | None = None
+    """For `exact`: the work, in cells of an array, after which it gives up. 100 million is a second or two."""
 
 
 class Field(NamedTuple):

@@ -19,6 +19,8 @@ from sawbones.language.procedure import Procedure
 
 CASE = "$~case"
 """Which of several cases a row belongs to, where they run together."""
+STANDARD_FIELDS = ("survived", "cause", "success", "infection", "recovered", "days")
+"""These may be asked of any rule, so that one list of fields serves them all."""
 _MOST_KEPT = 64
 
 
@@ -57,7 +59,7 @@ def kept_fields(job: Job, program: Lowered) -> tuple[str, ...]:
     if job.fields is None:
         return tuple(dict.fromkeys(every))
     for name in job.fields:
-        if name not in every:
+        if name not in every and name not in STANDARD_FIELDS:
             way_out = did_you_mean(name, every) or f"Its fields are {', '.join(every)}."
             raise InputError(f"{job.procedure.name} has no field {name}. {way_out}")
     wanted = {"survived", *job.fields, *(["recovered"] if "days" in job.fields else [])}

@@ -24,7 +24,8 @@ class Mistake(Exception):
     """A fault in a rule that the engine, not CPython, words: the problem and the way out."""
 
 
-def throw(error: BaseException) -> NoReturn:
+def throw(error: BaseException, *shown: object) -> NoReturn:
+    """`shown` only keeps some variables alive for the message."""
     raise error
 
 
@@ -161,6 +162,11 @@ def _unseen(value: Any, name: str) -> Mistake:
 
 def items_of(iterable: Any) -> Sequence[Any]:
     return iterable if type(iterable) in (tuple, list, range, str) else tuple(iterable)
+
+
+def of_same_size(items: Sequence[Any], before: Sequence[Any]) -> Sequence[Any]:
+    require(len(items) == len(before), "this has changed size while it is looped over", "Loop over list(...) of it.")
+    return items
 
 
 def unpacked(iterable: Any, names: int, starred: bool) -> Sequence[Any]:

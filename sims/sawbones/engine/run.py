@@ -12,7 +12,7 @@ from sawbones.engine.job import Engine, Job, Outline, Progress, Tally
 from sawbones.engine.machine.columns import Array, Column, Pool
 from sawbones.engine.machine.rows import Rows, concatenated
 from sawbones.engine.machine.sources import Cohort, Exact, OwnDice, Source, TooManyRows
-from sawbones.engine.machine.state import Constants, Run
+from sawbones.engine.machine.state import Constants, OverBudget, Run
 from sawbones.engine.machine.tables import numbering
 from sawbones.engine.plan import CASE, Plan, lowered, plan_for
 from sawbones.engine.program import ABSENT, Apply, Choose, Const, Expr, Roll, parameter_variable, walk
@@ -23,6 +23,7 @@ from sawbones.language.procedure import Procedure
 MOST_OUTCOMES = 2_000_000
 MOST_STATES = 6_000_000
 """For `exact`, at any one point of a rule."""
+MOST_WORK = 5e9
 _NEGLIGIBLE = 1e-15
 _COHORT_ROWS = 1_000_000
 _CHUNK = 1 << 18
@@ -43,6 +44,8 @@ class Ledger:
     def new_run(self, source: Source) -> Run:
         run = Run(source, self.constants, self.job.horizon)
         run.reached = self.reached
+        if isinstance(source, Exact):
+            run.budget = self.job.effort or MOST_WORK
         return run
 
     def start(self, run: Run, weight: Array, values: Mapping[str, Any] | None = None) -> Rows | None:
@@ -89,7 +92,7 @@ def run(
         ledger = Ledger(job, plan_for(job, own_dice=False))
         try:
             ledger.treat(ledger.new_run(Exact(_NEGLIGIBLE, MOST_STATES)), np.ones(1))
-        except TooManyRows:
+        except (TooManyRows, OverBudget):
             raise _too_many_states(job) from None
         return ledger.tally(exact=True)
     if engine == "cohort":
@@ -151,7 +154,7 @@ def _run_cohort(job: Job, patients: int, seed: int, report: Progress) -> Ledger:
 
 def _too_many_states(job: Job) -> LimitError:
     return LimitError(
-        f"{job.procedure.name} has over {MOST_STATES:,} states, too many for exact. Use simulation (leave out --exact, "
+        f"{job.procedure.name} has too many states for exact. Use simulation (leave out --exact, "
         'or engine="cohort"), or keep fewer fields with fields=[...] or --fields.'
     )
 
@@ -166,10 +169,11 @@ def solve_together(job: Job, cases: Sequence[Mapping[str, object]]) -> list[Tall
     values = {parameter_variable(name): together.pool.column([case[name] for case in cases]) for name in riding}
     try:
         rows = whole.start(together, np.ones(len(cases)), values | {CASE: numbering(0, len(cases))})
-    except TooManyRows:
+    except (TooManyRows, OverBudget):
         raise _too_many_states(job) from None
     if together.unfinished or rows is None or type(rows.values[CASE]) is not Column:
         return [solve_together(job, [case])[0] for case in cases]
+    whole.constants.update(dict.fromkeys(values.keys() & whole.plan.needs))
     rows = rows.merged(together.pool)
     owner = rows.values.pop(CASE).data
     whole.pool, tallies = together.pool, []

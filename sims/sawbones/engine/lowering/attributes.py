@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from sawbones.engine import primitives
-from sawbones.engine.lowering import calls, containers, heap, purity
+from sawbones.engine.lowering import calls, containers, heap, names, purity
 from sawbones.engine.lowering.builder import Builder
 from sawbones.engine.lowering.slots import for_each_option, gather, split
 from sawbones.engine.lowering.values import BoundMethod, Either, Keywords, Mutable, Record, Value
@@ -42,6 +42,25 @@ def _bind(builder: Builder, receiver: Value, cls: type, name: str) -> Value:
     if hasattr(member, "attrname"):
         builder.refuse(f"{cls.__name__}.{name} is a cached_property", "Use @property.")
     return Record(BoundMethod, {"function": Const(member), "receiver": receiver})
+
+
+def inherited(builder: Builder, name: str) -> Value:
+    """`super().name`, inside a method."""
+    code = builder.scope.function.__code__
+    receiver, owner = (names.read_name(builder, each) for each in (code.co_varnames[0], "__class__"))
+
+    def look_up(receiver: Value) -> Value:
+        if isinstance(receiver, Either):
+            return split(builder, receiver, look_up)
+        if not (isinstance(receiver, Record | Mutable) and isinstance(owner, Const)):
+            builder.refuse("the engines can't follow super() here", "Call it by its class: Base.method(self, ...).")
+        bases = receiver.cls.__mro__
+        base = next((each for each in bases[bases.index(owner.value) + 1 :] if name in vars(each)), object)
+        if not _is_authored_member(class_member(builder, base, name)):
+            builder.fail(f"no base class has a method {name}", "Check its spelling.")
+        return _bind(builder, receiver, base, name)
+
+    return look_up(receiver)
 
 
 def _by_class(builder: Builder, value: Expr, name: str, step: Callable[[type | None], Value]) -> Value:
@@ -96,19 +115,19 @@ def _read_static(builder: Builder, owner: Any, name: str) -> Value:
 def _read_member(builder: Builder, value: Record | Mutable, name: str) -> Value:
     cls = value.cls
     if isinstance(value, Mutable):
-        names = heap.field_names(cls)
-        if name in names:
+        fields = heap.field_names(cls)
+        if name in fields:
             return heap.read_field(builder, value, name)
     else:
-        names = list(value.members)
+        fields = list(value.members)
         if cls is Outcome and name in ("cause", "survived", "recovered"):
             given = {field: heap.as_data(builder, member) for field, member in value.members.items()}
             return settled_field(builder, name, lambda field: given.get(field, Const(None)))
-        if name in names:
+        if name in fields:
             return value.members[name]
     member = class_member(builder, cls, name)
     if member is _MISSING:
-        _fail_for(builder, f"this {cls.__name__}", name, names + dir(cls))
+        _fail_for(builder, f"this {cls.__name__}", name, fields + dir(cls))
     if _is_authored_member(member):
         return _bind(builder, value, cls, name)
     if callable(member):

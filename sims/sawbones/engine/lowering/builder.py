@@ -11,7 +11,7 @@ from sawbones.engine import primitives
 from sawbones.engine.lowering import prelude
 from sawbones.engine.lowering.scope import Scope
 from sawbones.engine.lowering.watch import Watch
-from sawbones.engine.program import FAILED, Apply, Block, Const, Exit, Expr, If, Loop, Op, Set, Var
+from sawbones.engine.program import FAILED, NOTHING, Apply, Block, Const, Exit, Expr, If, Loop, Names, Op, Set, Var
 from sawbones.language.errors import Place, RuleError
 
 if TYPE_CHECKING:
@@ -76,6 +76,8 @@ class Builder:
         self.dispatched: set[str] = set()
         """The attributes looked up so far on values whose class is not known."""
         self.fields: dict[str, None] = {}
+        self.in_hand: dict[Hashable, int] = {}
+        """For each place that makes objects, the `intact` bits of those that have been picked up."""
         self._arrivals: dict[str, int] = {}
 
     def fresh(self, prefix: str) -> str:
@@ -118,8 +120,8 @@ class Builder:
         """An error for any patient who comes this way."""
         self.throw(Apply(primitives.Mistake, (Const(problem), Const(way_out)), self.place))
 
-    def throw(self, error: Expr) -> NoReturn:
-        self.check(Apply(primitives.throw, (error,), self.place))
+    def throw(self, error: Expr, shown: Names = NOTHING) -> NoReturn:
+        self.check(Apply(primitives.throw, (error, *map(Var, sorted(shown))), self.place))
         self.exit(FAILED)
 
     def exit(self, label: str) -> NoReturn:

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from functools import partial, reduce
-from operator import floordiv, mod
+from operator import add, floordiv, mod
 from typing import Any
 
 from sawbones.engine import primitives
@@ -19,6 +19,7 @@ from sawbones.engine.lowering.values import (
     Value,
     View,
     function_name,
+    has_identity,
     is_sequence,
     tuple_of,
 )
@@ -100,7 +101,34 @@ def _divmod(builder: Builder, function: Any, arguments: list[Value], keywords: K
 def _len(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
     if len(arguments) == 1 and isinstance(arguments[0], Record) and is_sequence(arguments[0]):
         return Const(len(arguments[0].members))
+    if any(isinstance(each, Stream | View) and not getattr(each, "sized", False) for each in arguments):
+        builder.fail("a generator or iterator has no len()", "Make it a list, or count with sum(1 for ...).")
     return None
+
+
+def _next(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    if arguments and isinstance(arguments[0], Stream | View) and not getattr(arguments[0], "sized", False):
+        return calls.call(builder, Const(prelude.first), [Const(len(arguments) > 1), *arguments], keywords)
+    return None
+
+
+def _pair_up(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
+    """`enumerate`, `zip` or `reversed` over a fixed party of patients, who stay changeable."""
+    parties = [each for each in arguments if isinstance(each, Record) and is_sequence(each) and has_identity(each)]
+    if not parties or (function is zip and not all(is_sequence(each) or isinstance(each, Const) for each in arguments)):
+        return None
+    members = list(parties[0].members.values())
+    if function is reversed:
+        return tuple_of(members[::-1])
+    if function is zip:
+        return tuple_of(
+            [
+                tuple_of(list(row))
+                for row in zip(*map(partial(calls.spread_arguments, builder), arguments), strict=False)
+            ]
+        )
+    start = heap.as_data(builder, [*arguments[1:], *keywords.values(), Const(0)][0])
+    return tuple_of([tuple_of([builder.apply(add, start, Const(n)), each]) for n, each in enumerate(members)])
 
 
 def _isinstance(builder: Builder, function: Any, arguments: list[Value], keywords: Keywords) -> Value | None:
@@ -167,6 +195,10 @@ _SPECIAL: dict[str, Callable[[Builder, Any, list[Value], Keywords], Value | None
     "sorted": _sorted,
     "divmod": _divmod,
     "len": _len,
+    "next": _next,
+    "enumerate": _pair_up,
+    "zip": _pair_up,
+    "reversed": _pair_up,
     "isinstance": _isinstance,
     "getattr": _getattr,
     "map": _map,

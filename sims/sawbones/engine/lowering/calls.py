@@ -31,7 +31,10 @@ from sawbones.language.rolling import roll
 
 def lower_call(builder: Builder, node: ast.Call) -> Value:
     method = node.func if isinstance(node.func, ast.Attribute) else None
-    head = expressions.evaluate(builder, method.value if method else node.func)
+    if method and isinstance(method.value, ast.Call) and getattr(method.value.func, "id", "") == "super":
+        method, head = None, attributes.inherited(builder, method.attr)
+    else:
+        head = expressions.evaluate(builder, method.value if method else node.func)
     steps: list[Callable[[], Value]] = [partial(expressions.spread, builder, argument) for argument in node.args]
     steps += [partial(expressions.evaluate, builder, keyword.value) for keyword in node.keywords]
     uses_each_once = (
@@ -42,7 +45,7 @@ def lower_call(builder: Builder, node: ast.Call) -> Value:
     head, *values = in_order(builder, [lambda: head, *steps])
     arguments: list[Value] = []
     for argument, value in zip(node.args, values, strict=False):
-        arguments += _spread_arguments(builder, value) if isinstance(argument, ast.Starred) else [value]
+        arguments += spread_arguments(builder, value) if isinstance(argument, ast.Starred) else [value]
     keywords: Keywords = {}
     for keyword, value in zip(node.keywords, values[len(node.args) :], strict=True):
         keywords |= {keyword.arg: value} if keyword.arg else _spread_keywords(builder, value)
@@ -51,7 +54,7 @@ def lower_call(builder: Builder, node: ast.Call) -> Value:
     return call(builder, head, arguments, keywords)
 
 
-def _spread_arguments(builder: Builder, value: Value) -> list[Value]:
+def spread_arguments(builder: Builder, value: Value) -> list[Value]:
     if isinstance(value, Record) and is_sequence(value):
         return list(value.members.values())
     if isinstance(value, Const) and isinstance(value.value, tuple | list):

@@ -6,9 +6,8 @@ from typing import NoReturn
 from sawbones.engine import primitives
 from sawbones.engine.lowering import builtin_calls, heap, iteration
 from sawbones.engine.lowering.builder import Builder
-from sawbones.engine.lowering.slots import for_each_option, pin, split
+from sawbones.engine.lowering.slots import ITEMS, for_each_option, pin, split
 from sawbones.engine.lowering.values import (
-    Closure,
     Either,
     Keywords,
     Mutable,
@@ -16,21 +15,13 @@ from sawbones.engine.lowering.values import (
     Stream,
     Value,
     View,
+    has_identity,
     is_sequence,
     tuple_of,
 )
 from sawbones.engine.program import Apply, Const, Expr
 
 _READS_ARGUMENTS = {"count", "index", "join", "format", "remove", "discard", "extend", "update", "subtract", "__iadd__"}
-
-
-def has_identity(value: Value) -> bool:
-    """Whether something would be lost by treating the value as plain data."""
-    if isinstance(value, Record):
-        return any(map(has_identity, value.members.values()))
-    if isinstance(value, Either):
-        return any(map(has_identity, value.options))
-    return isinstance(value, Mutable | Closure)
 
 
 def new_list(builder: Builder, items: list[Value]) -> Value:
@@ -78,7 +69,10 @@ def change(
         reject_change(builder, target, problem, primitives.MAKE_A_COPY, certain)
     if method == "sort" and "key" in keywords:
         ordered = builtin_calls.call_built_in(builder, sorted, [target], keywords)
-        heap.write_field(builder, target, heap.ITEMS, heap.as_data(builder, ordered))
+        heap.write_field(builder, target, ITEMS, heap.as_data(builder, ordered))
+        return Const(None)
+    if method in ("extend", "__iadd__") and target.cls is list and arguments and isinstance(arguments[0], Stream):
+        iteration.iterate(builder, arguments[0], lambda item: change(builder, target, "append", [item], {}))
         return Const(None)
     if method == "pop":
         heap.require_order(builder, target)
@@ -88,7 +82,7 @@ def change(
         return builder.apply(primitives.Call(primitives.Changed(method, gives_result), tuple(keywords)), *given)
 
     result = builder.keep(call(True)) if method in ("pop", "popitem", "setdefault") else Const(None)
-    heap.write_field(builder, target, heap.ITEMS, call(False))
+    heap.write_field(builder, target, ITEMS, call(False))
     return result
 
 
@@ -114,7 +108,7 @@ def call_built_in_method(
     method = primitives.Call(primitives.Method(name), tuple(keywords))
     result = builder.apply(method, heap.as_data(builder, receiver), *given)
     if is_view:
-        return View(builder.apply(tuple, result))
+        return View(builder.apply(tuple, result), sized=name != "elements")
     cls = heap.container_class(receiver)
     if cls and name in ("copy", "union", "intersection", "difference"):
         return heap.new_container(builder, cls, result)

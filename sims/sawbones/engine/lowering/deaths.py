@@ -94,6 +94,8 @@ def lower_try(builder: Builder, node: ast.Try) -> None:
             statements.lower_branch(builder, clause.body)
         finally:
             builder.scope.handling.pop()
+        if clause.name:
+            names.unbind_name(builder, clause.name)
         return builder.exit(done)
 
     catches = tuple(cls for _, caught in clauses for cls in caught)

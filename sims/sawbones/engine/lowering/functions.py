@@ -11,7 +11,7 @@ from sawbones.engine.lowering import expressions, heap, names, prelude, purity, 
 from sawbones.engine.lowering.builder import Builder, DeadEnd
 from sawbones.engine.lowering.scope import Scope, bindings
 from sawbones.engine.lowering.slots import clear, gather, load, pin, slot_for, store
-from sawbones.engine.lowering.values import Closure, Keywords, Record, Stream, Value, View, tuple_of
+from sawbones.engine.lowering.values import Closure, Keywords, Record, Stream, Value, View, has_identity, tuple_of
 from sawbones.engine.program import Block, Const, Expr, Roll, Var, walk
 from sawbones.engine.source import FunctionNode, function_node
 from sawbones.language.errors import did_you_mean
@@ -28,7 +28,10 @@ def _optional(node: FunctionNode) -> dict[str, ast.expr]:
 
 def define(builder: Builder, node: FunctionNode) -> Closure:
     for name, default in _optional(node).items():
-        store(builder, slot_for(builder, builder.scope.key((node, name)), name), expressions.evaluate(builder, default))
+        value = expressions.evaluate(builder, default)
+        if builder.loop_began is not None and not isinstance(value, Const):
+            builder.refuse("a function made in a loop can't have a default that varies", "Pass it as an argument.")
+        store(builder, slot_for(builder, builder.scope.key((node, name)), name), value)
     return Closure(node, builder.scope)
 
 
@@ -90,7 +93,12 @@ def enter(builder: Builder, callee: FunctionType | Closure, arguments: list[Valu
         if name not in given:
             builder.fail(f"{getattr(node, 'name', 'the lambda')} needs a value for {name}", _usage(node))
         value = given[name]
-        if name in local.assigned or (isinstance(value, Stream | View) and function.__module__ != prelude.__name__):
+        outlives_its_place = builder.loop_began is not None and has_identity(value)
+        if (
+            name in local.assigned
+            or outlives_its_place
+            or (isinstance(value, Stream | View) and function.__module__ != prelude.__name__)
+        ):
             store(builder, names.local_slot(builder, scope, name), value)
         elif isinstance(value, Expr) and may_change(value):
             scope.fixed[name] = builder.keep(value, name)

@@ -8,20 +8,19 @@ from operator import and_, eq, ne, not_
 from sawbones.engine import primitives
 from sawbones.engine.lowering import purity
 from sawbones.engine.lowering.builder import Builder
-from sawbones.engine.lowering.slots import Slot, gather, load, pin, slot_for, store
+from sawbones.engine.lowering.slots import ITEMS, Slot, gather, load, picked_up, pin, require_intact, slot_for, store
 from sawbones.engine.lowering.values import BoundMethod, Closure, Either, Mutable, Record, Stream, Value, View
 from sawbones.engine.program import Choose, Const, Expr, Note, Var
 
 CONTAINERS = (list, dict, set, Counter)
-ITEMS = "~items"
-"""The one field of a container: its contents, replaced whole on each change."""
 _COPIED = "~copied"
 _CHANGED = "~changed"
 _MOST_HOLDERS = 6
 
 
 def field_slot(builder: Builder, thing: Mutable, name: str) -> Slot:
-    return slot_for(builder, (thing, name), name)
+    require_intact(builder, thing)
+    return slot_for(builder, (thing.anywhere(), name), name)
 
 
 def field_names(cls: type) -> list[str]:
@@ -68,7 +67,7 @@ def allocate(builder: Builder, cls: type, fields: dict[str, Value]) -> Value:
         builder.refuse(f"too many names hold an earlier {cls.__name__} from this line", "Keep tuples of them.")
     fields = {**fields, _COPIED: Const(False)} | ({_CHANGED: Const(False)} if cls is set else {})
     if builder.loop_began is not None:
-        if len(fields) > 2:
+        if cls not in CONTAINERS:
             fields = {name: pin(builder, value) for name, value in fields.items()}
         builder.ops.append(Note("allocates", site))
 
@@ -77,7 +76,8 @@ def allocate(builder: Builder, cls: type, fields: dict[str, Value]) -> Value:
         for name, value in fields.items():
             store(builder, field_slot(builder, thing, name), value)
         builder.ops.append(Note("replaces", field_slot(builder, thing, ITEMS).variable))
-        return thing
+        builder.assigned &= ~builder.in_hand.get(thing.site, 0)
+        return picked_up(builder, thing)
 
     def first_free(generation: int, deliver: "partial[None]") -> None:
         free: Expr = Const(True)

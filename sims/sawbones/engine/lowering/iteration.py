@@ -7,14 +7,14 @@ from operator import add, getitem, gt, index, lt, sub
 from typing import Any, NoReturn
 
 from sawbones.engine import primitives
-from sawbones.engine.lowering import assignment, containers, expressions, heap, names
+from sawbones.engine.lowering import assignment, expressions, heap, names
 from sawbones.engine.lowering.builder import Builder
 from sawbones.engine.lowering.scope import Scope
 from sawbones.engine.lowering.slots import clear, pin
-from sawbones.engine.lowering.values import Either, Record, Stream, Value, is_sequence
+from sawbones.engine.lowering.values import Either, Record, Stream, Value, has_identity, is_sequence
 from sawbones.engine.program import Apply, Const, Expr, Note, Set, Var, walk
 
-Body = Callable[[Value], None]
+Body = Callable[[Value], object]
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 
@@ -33,13 +33,13 @@ def iterate(builder: Builder, iterable: Value, body: Body) -> None:
 
 
 def _range_parts(builder: Builder, span: Apply) -> tuple[Expr, Expr, Expr]:
-    bounds = [builder.apply(index, bound) for bound in span.arguments]
+    bounds = [builder.keep(builder.apply(index, bound)) for bound in span.arguments]
     if len(bounds) == 1:
         return Const(0), Const(1), bounds[0]
     if len(bounds) == 2:
         return bounds[0], Const(1), builder.apply(sub, bounds[1], bounds[0])
-    length = builder.keep(builder.apply(len, span))
-    return bounds[0], builder.keep(bounds[-1]) if bounds else length, length
+    turns = builder.keep(builder.apply(len, span))
+    return (bounds[0], bounds[2], turns) if bounds else (turns, turns, turns)
 
 
 def _count(builder: Builder, body: Body, start: Expr, step: Expr, turns: Expr, done: str) -> NoReturn:
@@ -71,7 +71,7 @@ def count_for_ever(builder: Builder, start: Expr, step: Expr, body: Body) -> NoR
 
 def _each_item(builder: Builder, body: Body, iterable: Value, done: str) -> NoReturn:
     members: tuple[Value, ...] = ()
-    if isinstance(iterable, Record) and is_sequence(iterable) and containers.has_identity(iterable):
+    if isinstance(iterable, Record) and is_sequence(iterable) and has_identity(iterable):
         members = tuple(iterable.members.values())
         iterable = Const(range(len(members)))
     source = builder.apply(primitives.items_of, heap.as_data(builder, iterable))
@@ -91,7 +91,9 @@ def _each_item(builder: Builder, body: Body, iterable: Value, done: str) -> NoRe
             if "changes" in notes and isinstance(items, Var):  # the loop sees changes to its own list
                 if "replaces" in notes:
                     builder.refuse("this loop both changes and replaces its own list", "Loop over tuple(...) of it.")
-                ops.insert(0, Set(items.name, source))
+                may_grow = heap.container_class(iterable) is list
+                again = source if may_grow else builder.apply(primitives.of_same_size, source, items)
+                ops.insert(0, Set(items.name, again))
 
     builder.loop(turn, counted=True)
 
@@ -99,6 +101,10 @@ def _each_item(builder: Builder, body: Body, iterable: Value, done: str) -> NoRe
 def stream(builder: Builder, node: Comprehension) -> Stream:
     outer, place = builder.scope, builder.place
     first = expressions.evaluate(builder, node.generators[0].iter)
+    if isinstance(first, Apply) and first.function is range:
+        first = builder.apply(range, *map(builder.keep, first.arguments))
+    else:
+        first = pin(builder, first)
     bound = {part.id for clause in node.generators for part in ast.walk(clause.target) if isinstance(part, ast.Name)}
     scope = Scope(builder.known.number(outer.key(node)), outer.function, bound, outer)
     scope.comprehension = True

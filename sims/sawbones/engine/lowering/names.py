@@ -11,7 +11,7 @@ from sawbones.engine.lowering.builder import Builder
 from sawbones.engine.lowering.scope import Scope
 from sawbones.engine.lowering.slots import Slot, load, slot_for, store
 from sawbones.engine.lowering.values import Value
-from sawbones.engine.program import Const, Var
+from sawbones.engine.program import Const, Set, Var
 from sawbones.language.errors import did_you_mean
 
 _UNDEFINED = object()
@@ -49,6 +49,12 @@ def bind_name(builder: Builder, name: str, value: Value) -> None:
         variables = set(slot.variables())
         builder.redo_all |= not variables <= builder.known.changeable
         builder.known.changeable |= variables
+
+
+def unbind_name(builder: Builder, name: str) -> None:
+    slot = local_slot(builder, builder.scope.owner(name) or builder.scope, name)
+    builder.ops.append(Set(slot.bound, Const(False)))
+    builder.assigned &= ~slot.bit
 
 
 def _contents(cell: CellType) -> object:

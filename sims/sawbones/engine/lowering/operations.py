@@ -76,7 +76,7 @@ def _is_same(builder: Builder, left: Value, right: Value) -> Expr:
         tests = tuple(_is_same(builder, option, right) for option in left.options)
         return heap.as_data(builder, Either(left.tag, tests))
     if isinstance(left, Mutable) and isinstance(right, Mutable):
-        return Const(left == right)
+        return Const(left.anywhere() == right.anywhere())
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Mutable | Record | Closure):
             if isinstance(other, Const) and not isinstance(other.value, getattr(one, "cls", ())):

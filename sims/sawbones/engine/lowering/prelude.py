@@ -26,6 +26,14 @@ def all_of(items: Any) -> bool:
     return True
 
 
+def first(optional: bool, items: Any, default: Any = None) -> Any:
+    for item in items:
+        return item
+    if not optional:
+        raise StopIteration("next() found no item")
+    return default
+
+
 def extreme(greatest: bool, optional: bool, items: Any, key: Any = None, default: Any = None) -> Any:
     found = False
     best: Any = default if optional else 0

@@ -6,10 +6,12 @@ from operator import eq
 from types import ModuleType
 
 from sawbones.engine.lowering.builder import Builder
-from sawbones.engine.lowering.values import Closure, Either, Mutable, Record, Stream, Value, View
+from sawbones.engine.lowering.values import Closure, Either, Mutable, Record, Stream, Value, View, has_identity
 from sawbones.engine.primitives import ARITHMETIC
-from sawbones.engine.program import ABSENT, Apply, Const, Expr, Note, Set, Var, written_by
+from sawbones.engine.program import ABSENT, Apply, Const, Expr, Note, Op, Set, Var, exits_of, walk, written_by
 
+ITEMS = "~items"
+"""The one field of a container: its contents, replaced whole on each change."""
 _DATA = "data"
 _DEEPEST_RECORD = 8
 
@@ -81,14 +83,16 @@ def _store(builder: Builder, slot: Slot, value: Value) -> None:
     elif isinstance(value, Closure):
         kind = value.node, value.scope.path
     elif isinstance(value, Mutable):
-        kind = value
+        require_intact(builder, value)
+        kind = value = value.anywhere()
     elif isinstance(value, Const) and (callable(value.value) or isinstance(value.value, ModuleType)):
         kind = id(value.value)
     else:
         kind = _DATA
         builder.ops.append(Set(slot.variable, value))
         before = slot.options.get(kind, value)
-        value = value if _is_unchanging(value) and _same(before, value) else Var(slot.variable)
+        fixed = _is_unchanging(value) and _same(before, value) and slot.name != ITEMS  # a loop may watch it change
+        value = value if fixed else Var(slot.variable)
     if kind not in slot.options or (kind is _DATA and not _same(slot.options[kind], value)):
         # An earlier read was right at the time, unless a loop brings patients back to it.
         builder.redo_loop |= builder.loop_began is not None and slot.last_read >= builder.loop_began
@@ -105,10 +109,26 @@ def load(builder: Builder, slot: Slot) -> Value:
             value = Record(value.cls, members)
         elif isinstance(value, Mutable):
             builder.ops.append(Note("holds", slot, frozenset((slot.tag,))))
+            value = picked_up(builder, value)
         options.append(value)
     if len(options) > 1:
         return Either(Var(slot.tag), tuple(options))
     return options[0] if options else Const(None)
+
+
+def picked_up(builder: Builder, thing: Mutable) -> Mutable:
+    if builder.loop_began is None:
+        return thing
+    bit = slot_for(builder, object()).bit
+    builder.assigned |= bit
+    builder.in_hand[thing.site] = builder.in_hand.get(thing.site, 0) | bit
+    return thing._replace(intact=bit)
+
+
+def require_intact(builder: Builder, thing: Mutable) -> None:
+    if thing.intact & ~builder.assigned:
+        problem = f"this {thing.cls.__name__} is still in use while the line that made it makes another"
+        builder.refuse(problem, "Put it in a variable of its own first.")
 
 
 def clear(slot: Slot) -> list[Set]:
@@ -164,16 +184,32 @@ def in_order(builder: Builder, steps: Iterable[Callable[[], Value]]) -> list[Val
         values.append(step())
         ends.append(len(ops))
     for position in reversed(range(len(values) - 1)):
-        later = [op for op in ops[ends[position] :] if not isinstance(op, Note)]
-        if later:
-            builder.ops = []
-            values[position] = pin(builder, values[position], partial(_is_at_risk, written_by(later)))
-            ops[ends[position] : ends[position]], builder.ops = builder.ops, ops
+        later = ops[ends[position] :]
+        if not later:
+            continue
+        builder.ops = []
+        allocates = has_identity(values[position]) and any(_allocates(op) for op in walk(later))
+        slot = slot_for(builder, builder.key(("operand", position))) if allocates else None
+        if slot:
+            assigned, builder.assigned = builder.assigned, -1  # it was intact at that point
+            store(builder, slot, values[position])
+            builder.assigned = assigned
+        elif not all(isinstance(op, Note) for op in later):
+            values[position] = pin(
+                builder, values[position], partial(_is_at_risk, written_by(later), bool(exits_of(later)))
+            )
+        ops[ends[position] : ends[position]], builder.ops = builder.ops, ops
+        if slot:
+            values[position] = load(builder, slot)
     return values
 
 
-def _is_at_risk(written: set[str], value: Expr) -> bool:
+def _allocates(op: Op) -> bool:
+    return isinstance(op, Note) and op.kind == "allocates"
+
+
+def _is_at_risk(written: set[str], may_leave: bool, value: Expr) -> bool:
     """A call is made in its turn, since it may raise before a later operand ends the patient."""
-    may_raise = isinstance(value, Apply) and value.function not in ARITHMETIC
+    may_raise = isinstance(value, Apply) and (may_leave or value.function not in ARITHMETIC)
     combines_rolls = sum(name.startswith("~") for name in value.reads) > 1  # kept apart, they multiply the states
     return may_raise or combines_rolls or not written.isdisjoint(value.reads)

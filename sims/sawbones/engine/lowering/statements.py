@@ -137,9 +137,10 @@ def _match(builder: Builder, node: ast.Match) -> None:
 def _assert(builder: Builder, node: ast.Assert) -> None:
     def broken() -> None:
         words = expressions.evaluate(builder, node.msg) if node.msg else Const("this does not hold")
-        builder.throw(builder.apply(AssertionError, heap.as_data(builder, words)))
+        builder.throw(builder.apply(AssertionError, heap.as_data(builder, words)), test.reads)
 
-    builder.branch(expressions.condition(builder, node.test), lambda: None, broken)
+    test = expressions.condition(builder, node.test)
+    builder.branch(test, lambda: None, broken)
 
 
 def _define(builder: Builder, node: ast.FunctionDef) -> None:

@@ -18,6 +18,11 @@ class Mutable(NamedTuple):
 
     site: Hashable
     cls: type
+    intact: int = 0
+    """A bit of `Builder.assigned` that is cleared if the same place makes a newer object while this is in hand."""
+
+    def anywhere(self) -> Mutable:
+        return Mutable(self.site, self.cls)
 
 
 class Record(NamedTuple):
@@ -45,12 +50,13 @@ class View(NamedTuple):
     """An iterator or a view, such as `enumerate(faces)`, which must be used on the spot."""
 
     items: Expr
+    sized: bool = False
 
 
 class Stream(NamedTuple):
     """A generator: `each(body)` lowers a loop with `body` inside it."""
 
-    each: Callable[[Callable[[Value], None]], None]
+    each: Callable[[Callable[[Value], object]], object]
 
 
 class BoundMethod:
@@ -67,6 +73,15 @@ def tuple_of(members: list[Value], cls: type = tuple) -> Record:
 
 def is_sequence(value: Value) -> bool:
     return isinstance(value, Record) and issubclass(value.cls, tuple | list)
+
+
+def has_identity(value: Value) -> bool:
+    """Whether something would be lost by treating the value as plain data."""
+    if isinstance(value, Record):
+        return any(map(has_identity, value.members.values()))
+    if isinstance(value, Either):
+        return any(map(has_identity, value.options))
+    return isinstance(value, Mutable | Closure)
 
 
 def function_name(function: object) -> str:

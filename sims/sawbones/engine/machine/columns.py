@@ -52,12 +52,21 @@ class Pool:
     def __init__(self) -> None:
         self.objects: list[Any] = []
         self._codes: dict[Hashable, int] = {}
+        self._by_address: dict[int, int] = {}
 
     def code(self, value: Any) -> int:
-        code = self._codes.setdefault(identity(value), len(self.objects))
-        if code == len(self.objects):
-            self.objects.append(value)
+        code = self._by_address.get(id(value))  # a table's row can be large, and comes up again and again
+        if code is None:
+            code = self._codes.setdefault(identity(value), len(self.objects))
+            if code == len(self.objects):
+                self.objects.append(value)
+                self._by_address[id(value)] = code
         return code
+
+    def _codes_of(self, values: Sequence[Any]) -> list[int]:
+        addresses = list(map(id, values))
+        codes = {address: self.code(value) for address, value in dict(zip(addresses, values, strict=True)).items()}
+        return list(map(codes.__getitem__, addresses))
 
     def values(self, column: Column) -> list[Any]:
         plain: list[Any] = column.data.tolist()
@@ -71,7 +80,7 @@ class Pool:
         """A column of these values, or the one value if they are all the same."""
         types = set(map(type, values))
         kind = INT if types == {int} else BOOL if types == {bool} else CODE
-        numbers = list(map(self.code, values)) if kind is CODE else values
+        numbers = self._codes_of(values) if kind is CODE else values
         low, high = within_int64(min(numbers)), within_int64(max(numbers))
         if low == high:
             return values[0]
@@ -80,6 +89,9 @@ class Pool:
     def coded(self, column: Column) -> Column:
         if column.kind is CODE:
             return column
+        if column.kind is BOOL:
+            codes = [self.code(False), self.code(True)]
+            return Column(np.where(column.data, codes[1], codes[0]), CODE, min(codes), max(codes))
         distinct, inverse = np.unique(column.data, return_inverse=True)
         codes = [self.code(value) for value in distinct.tolist()]
         return Column(np.array(codes)[inverse], CODE, min(codes), max(codes))

@@ -1,12 +1,13 @@
 """Turns an expression into a function of rows."""
 
 from collections.abc import Callable, Sequence
+from operator import getitem
 from typing import Any
 
 import numpy as np
 
 from sawbones.engine.failures import explain
-from sawbones.engine.machine.columns import BOOL, CODE, Array, Column, Pool
+from sawbones.engine.machine.columns import BOOL, CODE, INT, Array, Column, Pool
 from sawbones.engine.machine.grouping import grouped
 from sawbones.engine.machine.operators import ON_COLUMNS, select
 from sawbones.engine.machine.rows import Rows
@@ -14,6 +15,7 @@ from sawbones.engine.machine.state import Run
 from sawbones.engine.primitives import ARITHMETIC, INT64, within_int64
 from sawbones.engine.program import ABSENT, Apply, Choose, Const, Expr, Names, Var, written_name
 from sawbones.language.errors import Place, RuleError
+from sawbones.language.tables import Bands
 
 Evaluator = Callable[[Rows, Run], Any]
 _FEW_ROWS = 16
@@ -53,6 +55,9 @@ def for_each_distinct(function: Callable[..., Any], arguments: Sequence[Any], si
     columns = [argument for argument in arguments if type(argument) is Column]
     groups = None
     if size > _FEW_ROWS:
+        if function is getitem and type(arguments[0]) is Bands and columns[0].kind is INT:
+            arguments = [arguments[0], _band_ends(arguments[0], columns[0])]
+            columns = arguments[1:]
         if len(columns) == 1 and (result := _by_code(function, arguments, columns[0], pool)) is not None:
             return result
         groups, examples = grouped(columns, size)
@@ -61,6 +66,15 @@ def for_each_distinct(function: Callable[..., Any], arguments: Sequence[Any], si
     inputs = [pool.values(argument) if type(argument) is Column else [argument] * size for argument in arguments]
     result = pool.column(list(map(function, *inputs)))
     return result.take(groups) if type(result) is Column and groups is not None else result
+
+
+def _band_ends(bands: Bands[Any], numbers: Column) -> Column:
+    """Each number in the table as the top of its band, so that there is one look-up for each band."""
+    numbers.tighten()
+    if numbers.low not in bands or numbers.high not in bands or max(-numbers.low, numbers.high) > 2**52:
+        return numbers
+    tops = np.array([min(top, numbers.high) for top in bands.tops], np.int64)
+    return Column(tops.take(tops.searchsorted(numbers.data)), INT, numbers.low, numbers.high)
 
 
 def _by_code(function: Callable[..., Any], arguments: Sequence[Any], column: Column, pool: Pool) -> Any:

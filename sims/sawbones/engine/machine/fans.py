@@ -8,51 +8,68 @@ import numpy as np
 from sawbones.engine.machine.columns import Array, Index
 from sawbones.language.dice import Dice
 
+_FEW_CELLS = 1 << 14
+_LEAST = 1e-300
+_SPACING = 1000.0
+"""More than minus the log of any chance, so that one number can order cells by die and then by chance."""
+
 
 class Fan:
-    """A row of `chances` for each die, likeliest face first, and filled out with zeros."""
+    """Each die has a stretch of cells, likeliest face first. Spare cells have no chance, and repeat that face."""
 
     def __init__(self, die_of_face: Index, chances: Array) -> None:
-        order = np.lexsort((-chances, die_of_face))
+        order = np.argsort(_SPACING * die_of_face - np.log(np.maximum(chances, _LEAST)), kind="stable")
         self.lengths = np.bincount(die_of_face)
         self.width = int(self.lengths.max())
-        starts = (self.lengths.cumsum() - self.lengths)[:, None]
-        across = np.arange(self.width)
-        real = across < self.lengths[:, None]
-        self.faces = order[starts + across * real]
-        """Which of the given faces each cell stands for. Spare cells repeat the likeliest."""
-        self.chances = chances[self.faces] * real
+        self.is_even = len(self.lengths) * self.width <= 2 * len(chances) + _FEW_CELLS
+        """Whether every stretch is as long as the longest. If not, each has one spare cell."""
+        room = np.full(len(self.lengths), self.width) if self.is_even else self.lengths + 1
+        self.starts = room.cumsum() - room
+        self._die = np.arange(len(room)).repeat(room)
+        across = np.arange(len(self._die)) - self.starts.take(self._die)
+        real = across < self.lengths.take(self._die)
+        self.faces = order.take((self.lengths.cumsum() - self.lengths).take(self._die) + across * real)
+        """Which of the given faces each cell stands for."""
+        self.chances = chances.take(self.faces) * real
+
+    def block(self, dice: Index, width: int, *by_cell: Array) -> list[Array]:
+        """For each array over the cells, a row for each of these dice with its first cells."""
+        if not self.is_even:
+            cells = np.minimum(np.arange(width), self.lengths.take(dice)[:, None])
+            cells += self.starts.take(dice)[:, None]
+            return [array.take(cells) for array in by_cell]
+        if width == self.width:
+            return [array.reshape(-1, width).take(dice, axis=0) for array in by_cell]
+        return [array.reshape(-1, self.width)[dice, :width] for array in by_cell]
 
     @cached_property
     def whole(self) -> Array:
         """The chances, with any mass that was cut shared out."""
-        whole: Array = self.chances / self.chances.sum(axis=1, keepdims=True)
+        whole: Array = self.chances / np.add.reduceat(self.chances, self.starts).take(self._die)
         return whole
 
     @cached_property
     def _ladder(self) -> Array:
-        """Where each cell starts, die n's cells running from n up to n + 1."""
-        before = np.minimum(self.whole.cumsum(axis=1) - self.whole, 1.0)
-        before[self.chances == 0] = 1.0
-        ladder: Array = np.maximum.accumulate((before + np.arange(len(before))[:, None]).ravel())
-        return ladder
+        """Where each cell starts, on a line that the dice share end to end."""
+        return np.concatenate([[0.0], self.whole.cumsum()])
 
     def draw(self, dice: Index, first: int, uniform: Array) -> Index:
         """A cell of each die, from those at or after the first."""
-        low = self._ladder.take(dice * self.width + first)
-        cells = self._ladder.searchsorted(low + uniform * (dice + 1 - low), side="right") - 1
-        last: Index = np.minimum(cells, dice * self.width + self.lengths.take(dice) - 1)  # rounding can overshoot
-        return last
+        starts = self.starts.take(dice)
+        ends = starts + self.lengths.take(dice)
+        low = self._ladder.take(starts + first)
+        cells = self._ladder.searchsorted(low + uniform * (self._ladder.take(ends) - low), side="right")
+        within: Index = np.minimum(cells, ends) - 1  # rounding can overshoot
+        return within
 
     @cached_property
     def _rarity(self) -> Array:
-        """Minus the log of each chance, die n's running up from 1000 n."""
-        rarity: Array = 1000.0 * np.arange(len(self.chances))[:, None] - np.log(np.maximum(self.chances, 1e-300))
-        return rarity.ravel()
+        rarity: Array = _SPACING * self._die - np.log(np.maximum(self.chances, _LEAST))
+        return rarity
 
     def cells_above(self, dice: Index, chance: Array) -> Index:
         """How many of each die's cells are likelier than its given chance."""
-        found: Index = self._rarity.searchsorted(1000.0 * dice - np.log(chance)) - dice * self.width
+        found: Index = self._rarity.searchsorted(_SPACING * dice - np.log(chance)) - self.starts.take(dice)
         return found
 
 
@@ -60,7 +77,7 @@ def fan_of(dice: Sequence[Dice]) -> tuple[Fan, Array]:
     """The dice as a fan, and the total that each cell stands for."""
     owners = np.repeat(np.arange(len(dice)), [len(die.values) for die in dice])
     fan = Fan(owners, np.concatenate([die.chances for die in dice]))
-    return fan, np.concatenate([die.values for die in dice])[fan.faces]
+    return fan, np.concatenate([die.values for die in dice]).take(fan.faces)
 
 
 @lru_cache(maxsize=256)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from sawbones.engine import streams
 from sawbones.engine.machine.rows import Rows
 from sawbones.engine.machine.shortcuts import shortcut_for
-from sawbones.engine.machine.sources import OnePatient
+from sawbones.engine.machine.sources import OnePatient, OwnDice
 from sawbones.engine.machine.state import STEP_COST, OverBudget, Run, Step
 from sawbones.engine.machine.tables import NoTable
 from sawbones.engine.program import Loop, Region
@@ -13,8 +14,9 @@ from sawbones.language.errors import SawbonesError
 _FIRST_LOOK = 32
 _PATIENCE = 20_000_000
 """The work after which a loop that nobody is leaving is put to the test."""
-_SCOUTS = 3
-_SCOUTING_TURNS = 200_000
+_PARTY = 128
+_PARTY_WORK = 40_000 * STEP_COST
+_LONE_WORK = 300_000 * STEP_COST
 _FEW_ROWS = 24
 
 
@@ -42,12 +44,12 @@ def _repeat(loop: Loop, turn: Step, region: Region | None, entering: Rows, run: 
         rows, turns = through, turns + taken
         if turns >= next_look:
             mass = source.mass(rows)
-            stalled = abs(mass - mass_before) <= 1e-9 * mass and not isinstance(source, OnePatient)
+            stalled = abs(mass - mass_before) <= 1e-9 * mass and not run.scouting
             mass_before, next_look = mass, 2 * turns
             if stalled and not loop.counted and (loop.place in run.notes or run.work - work_before > _PATIENCE):
-                more = None if loop.place in run.notes else _scout(turn, rows, horizon - turns, run)
+                more = _scout(turn, rows, horizon - turns, run, thorough=loop.place not in run.notes)
                 if more is None:
-                    run.notes[loop.place] = "endless"
+                    run.notes[loop.place] = "some never leave"
                     break
                 next_look += more
     run.unfinished.append((loop.place, rows))
@@ -73,23 +75,30 @@ def _turns(turn: Step, region: Region | None, rows: Rows, done: int, most: int, 
     return through, 1
 
 
-def _scout(turn: Step, rows: Rows, turns_left: int, run: Run) -> int | None:
-    """Sends a few patients ahead, one at a time. Gives the turns that the first to leave took, or None."""
-    if run.budget < np.inf:
+def _scout(turn: Step, rows: Rows, turns_left: int, run: Run, thorough: bool) -> int | None:
+    """Sends patients ahead: a party some of the way, then one to the horizon. Gives the turns until one leaves."""
+    if run.is_trial:
         raise OverBudget
-    budget = _SCOUTING_TURNS * 2 * STEP_COST
-    for number, row in enumerate(np.linspace(0, rows.size - 1, _SCOUTS).astype(np.intp)):
-        trial = run.trial(OnePatient(number), budget)
-        scout: Rows | None = rows.take(np.array([row]), run.pool)
-        for turns in range(turns_left):
-            try:
-                trial.spend(0)
-                scout = scout and turn(scout, trial)
-            except OverBudget:
-                return None
-            except SawbonesError:
-                return turns
-            if scout is None:
-                return turns
-        budget -= trial.work
+    members = np.random.default_rng(0).permutation(max(rows.size, _PARTY))[:_PARTY] % rows.size
+    party = rows.take(members, run.pool, weight=streams.first_states(0, 0, _PARTY))
+    turns = _until_one_leaves(turn, party, turns_left, run.trial(OwnDice(), _PARTY_WORK * (1 if thorough else 0.1)))
+    if turns is None and thorough:
+        alone = rows.take(members[:1], run.pool)
+        turns = _until_one_leaves(turn, alone, turns_left, run.trial(OnePatient(), _LONE_WORK))
+    return turns
+
+
+def _until_one_leaves(turn: Step, scouts: Rows, turns_left: int, trial: Run) -> int | None:
+    trial.scouting = True
+    for turns in range(turns_left):
+        try:
+            trial.spend(0)
+            through = turn(scouts, trial)
+        except OverBudget:
+            break
+        except SawbonesError:
+            return turns
+        if through is None or through.size < scouts.size:
+            return turns
+        scouts = through
     return None

@@ -67,7 +67,8 @@ class Shortcut:
         self.visits += 1
         cells = rows.size * self.faces
         if table.region.looped and self.loops is not False:
-            worth_solving = max(rows.size // 4, _FEW_KEYS * (run.depth > 0), rows.size * (self.visits > 2))
+            sharing = 16 if isinstance(run.source, Cohort) else 4  # a cohort's own loops end sooner than a table's
+            worth_solving = max(rows.size // sharing, _FEW_KEYS * (run.depth > 0), rows.size * (self.visits > 2))
         elif self.visits > 1:
             worth_solving = rows.size * (cells > _FEW_CELLS // 2)
         else:
@@ -96,6 +97,8 @@ class Shortcut:
         """Whether to take a loop's next turns through the table. A turn with a loop in it has too many outcomes."""
         if self.loops is not False:
             return rows.size < _FEW_ROWS and turns_done >= _TURNS_AHEAD
+        if self.solves == 2 and not self.table.comes_round:
+            return turns_done >= 3 * _TURNS_AHEAD  # each turn has led somewhere new so far
         return bool(self.table.solved or run.source.floor or turns_done >= 2)
 
     def repeatedly(self, rows: Rows, turns: int, run: Run) -> tuple[Rows | None, int]:
@@ -110,6 +113,8 @@ class Shortcut:
                 break
             table.solve(run, self._budget(rows, run))
             self.solves += 1
+            if self.solves == 2 and not table.comes_round:
+                break
         self.given_up = False
         width = table.layout(run.pool).fan.width
         if width > _NARROW:

@@ -71,8 +71,8 @@ class OwnDice(Source):
 class OnePatient(Source):
     """A single row of plain values, which runs quickly enough to find out whether a loop ever ends."""
 
-    def __init__(self, patient: int) -> None:
-        self._dice = streams.PatientDice(0, patient)
+    def __init__(self) -> None:
+        self._dice = streams.PatientDice(0, 0)
 
     def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
         return rows, self._dice(dice[0], "")
@@ -98,11 +98,11 @@ class Weighted(Source):
         return rows.merged(pool)
 
     def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
-        self.check_size(len(dice) * max(len(die.values) for die in dice) // 8)
+        self.check_size(sum(len(die.values) for die in dice) // 4)
         fan, totals = fan_of_one(dice[0]) if which is None else fan_of(dice)
         which = np.zeros(rows.size, np.intp) if which is None else which
         bits = totals.size.bit_length()
-        cells = np.arange(totals.size).reshape(totals.shape)
+        cells = np.arange(totals.size)
         pieces, size = [], 0
         for keys, weight in self.spread(rows.weight, which, fan, np.arange(rows.size) << bits, cells, 0.0):
             if not weight.all():
@@ -142,13 +142,12 @@ class Exact(Weighted):
 
     def spread(self, weight: Array, which: Index, fan: Fan, start: Array, moves: Array, floor: float) -> Pieces:
         if len(weight) * fan.width <= _FEW_CELLS:
-            keys, chances = moves.take(which, axis=0), fan.chances.take(which, axis=0)
+            keys, chances = fan.block(which, fan.width, moves, fan.chances)
             yield (keys + start[:, None]).ravel(), (chances * weight[:, None]).ravel()
             return
         needed = fan.cells_above(which, floor / 16 / weight) if floor else fan.lengths.take(which)
         for members, width in _bands(needed):
-            dice = which.take(members)
-            keys, chances = moves[dice, :width], fan.chances[dice, :width]
+            keys, chances = fan.block(which.take(members), width, moves, fan.chances)
             keys += start.take(members)[:, None]
             chances *= weight.take(members)[:, None]
             yield keys.ravel(), chances.ravel()
@@ -180,18 +179,19 @@ class Cohort(Weighted):
 
     def spread(self, weight: Array, which: Index, fan: Fan, start: Array, moves: Array, floor: float) -> Pieces:
         if len(weight) * fan.width <= _FEW_CELLS // 4:
-            counts = self._random.multinomial(weight, fan.whole.take(which, axis=0))
-            yield (moves.take(which, axis=0) + start[:, None]).ravel(), counts.ravel()
+            keys, chances = fan.block(which, fan.width, moves, fan.whole)
+            yield (keys + start[:, None]).ravel(), self._random.multinomial(weight, chances).ravel()
             return
         # Cells that expect a patient or more are drawn together. The few patients left over are drawn one by one.
         needed = np.minimum(fan.cells_above(which, 1 / weight) + 1, fan.lengths.take(which))
         for members, width in _bands(needed):
             dice, counts, starts = which.take(members), weight.take(members), start.take(members)
+            keys, chances = fan.block(dice, width, moves, fan.whole)
             # The last cell takes all the rest. They stay there only if the die has no more cells.
-            head = self._random.multinomial(counts, fan.whole[dice, :width]) if width > 1 else counts[:, None].copy()
+            head = self._random.multinomial(counts, chances) if width > 1 else counts[:, None].copy()
             counts = head[:, -1] * (fan.lengths.take(dice) > width)
             head[:, -1] -= counts
-            yield (moves[dice, :width] + starts[:, None]).ravel(), head.ravel()
+            yield (keys + starts[:, None]).ravel(), head.ravel()
             step = len(dice) * _MOST_CELLS // (int(np.add.reduce(counts)) + 1) + 1
             for first in range(0, len(dice), step):
                 row = np.arange(first, min(first + step, len(dice))).repeat(counts[first : first + step])

@@ -70,6 +70,7 @@ class Run:
         self.long_loops = 0
         """How many times a `while` has been entered."""
         self.work, self.budget = 0, inf
+        self.is_trial = self.scouting = False
 
     def spend(self, cells: int) -> None:
         self.work += cells + STEP_COST
@@ -81,6 +82,7 @@ class Run:
         trial = copy(self)
         trial.source, trial.waiting, trial.unfinished = source, defaultdict(Arrivals), []
         trial.work, trial.budget = 0, min(budget, self.budget - self.work)
+        trial.is_trial = True
         return trial
 
 

@@ -1,11 +1,10 @@
 """A region's outcomes for each key, worked out exactly, once, so that it can be rolled like one die."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sawbones.engine.identity import identity
 from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, storage
 from sawbones.engine.machine.fans import Fan
 from sawbones.engine.machine.grouping import grouped
@@ -57,6 +56,8 @@ class Table:
         self._keys: list[Rows] = []
         self._unsolved: list[Rows] = []
         self.solved = 0
+        self.comes_round = False
+        """Whether a turn has led to a key that was already solved."""
         self._outcomes: dict[str, list[Rows]] = {label: [] for label in region.live_after}
         self._faces: dict[str, list[Faces]] = {label: [] for label in region.live_after}
         self._layout: Layout | None = None
@@ -66,14 +67,15 @@ class Table:
         return len(self._numbers)
 
     def identities(self, rows: Rows, examples: Index, pool: Pool) -> list[Hashable]:
-        parts = []
+        parts: list[Iterable[Hashable]] = []
         for name in self.region.key:
             value = rows.values[name]
             if type(value) is not Column:
-                parts.append([identity(value)] * len(examples))
+                parts.append([value if type(value) is int else (pool.code(value),)] * len(examples))
+            elif value.kind is INT:
+                parts.append(value.data.take(examples).tolist())
             else:
-                values = pool.values(value.take(examples))
-                parts.append(values if value.kind is INT else list(map(identity, values)))
+                parts.append(zip(pool.coded(value.take(examples)).data.tolist()))
         return list(zip(*parts, strict=True)) if parts else [()]
 
     def count_new(self, identities: list[Hashable]) -> int:
@@ -114,7 +116,9 @@ class Table:
         region = self.region
         if self.repeats and not label:
             groups, examples = grouped(rows.columns(region.key), rows.size)
-            outcome = self.number(rows, examples, self.identities(rows, examples, pool), pool).take(groups)
+            numbers = self.number(rows, examples, self.identities(rows, examples, pool), pool)
+            self.comes_round |= bool(numbers.min() < self.solved)
+            outcome = numbers.take(groups)
         else:
             names = [name for name in rows.values if name not in (ORIGIN, *region.sums, *region.carried)]
             groups, examples = grouped(rows.columns(names), rows.size)
@@ -144,7 +148,7 @@ class Layout:
             raise NoTable
         origin = np.concatenate([each.origin for each, _ in every]).astype(np.intp)
         lengths = np.bincount(origin, minlength=keys)
-        if not lengths.all() or keys * lengths.max() > _MOST_CELLS:
+        if not lengths.all() or len(origin) > _MOST_CELLS:
             raise NoTable
         self.fan = Fan(origin, np.concatenate([each.chance for each, _ in every]))
         self.outcome = np.concatenate([each.outcome + start for each, start in every])[self.fan.faces]

@@ -57,6 +57,8 @@ class Regions(Backward):
         while start < len(ops):
             end = self._region_end(ops, live, start) if self.tables else start
             first = self._marked(ops[start], live[start], live[start + 1])
+            if end > start + 1 and self._has(Loop, ops[start]):  # alone, it may read less
+                first = [Keep(live[start]), self._region([ops[start]], first, live[start], live[start + 1])]
             if end > start:
                 inside = first + self._mark(ops[start + 1 : end], live[end])
                 first = [Keep(live[start]), self._region(ops[start:end], inside, live[start], live[end])]
