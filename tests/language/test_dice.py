@@ -147,6 +147,11 @@ def exploding(faces, again, score=int, depth=26):
         ("d6!", int, [exploding(D6, lambda face: face == 6)]),
         ("d6!1", int, [exploding(D6, lambda face: face == 1)]),
         ("d100!>=96", int, [exploding(range(1, 101), lambda face: face >= 96, depth=14)]),
+        (
+            "d20oe2",
+            lambda face, further: face + further * ((face >= 19) - (face <= 2)),
+            [range(1, 21), exploding(range(1, 21), lambda face: face >= 19)],
+        ),
         ("d6rr1!", int, [exploding(range(2, 7), lambda face: face == 6)]),
         ("2d6!", operator.add, [exploding(D6, lambda face: face == 6)] * 2),
         ("2d6!kh1", max, [exploding(D6, lambda face: face == 6)] * 2),
@@ -196,6 +201,8 @@ def test_dice_past_the_limits_are_refused(text):
         ("", "empty"),
         ("d0", "at least one side"),
         ("d1!", "never end"),
+        ("d6oe4", "faces at each end"),
+        ("d100oe5!", "no other suffix"),
         ("d6!>=1", "never end"),
         ("d6rr<=6", "never end"),
         ("2d6+", "stops short"),
@@ -243,7 +250,7 @@ PIECES = [
 
 
 @seeded
-@given(st.lists(st.sampled_from([*PIECES, "d6", "3d4", "²", "٣"]), max_size=7).map("".join) | st.text(max_size=6))
+@given(st.lists(st.sampled_from([*PIECES, "d6", "3d4", "oe", "²", "٣"]), max_size=7).map("".join) | st.text(max_size=6))
 def test_any_text_is_sound_dice_or_an_input_error(text):
     with suppress(InputError):
         dice = Dice(text)

@@ -29,6 +29,7 @@ _FACES = rf"(?:{_COMPARED}|\d+)"
 # "!=" is always the comparison: a die that explodes on one face is written d6!5.
 _SUFFIX = re.compile(
     rf"(?P<reroll>r[or]{_FACES})|(?P<keep>(?:k[hl]?|d[hl])\d*)|(?P<count>{_COMPARED})|(?P<explode>!{_FACES}?)"
+    r"|(?P<open>oe\d+)"
 )
 POOL = re.compile(rf"(\d*)d(\d+|%|f)((?:{re.sub(r'[?]P<[a-z]+>', '?:', _SUFFIX.pattern)})*)")
 
@@ -54,6 +55,10 @@ def pool(number: str, sides: str, suffixes: str) -> Spread:
     top = die.high
     if "reroll" in asked:
         die = _rerolled(die, asked["reroll"])
+    if "open" in asked:
+        if len(asked) > 1:
+            raise BadDice("an open-ended die takes no other suffix")
+        return spread.summed(_open_ended(die, int(asked["open"][2:])), count)
     if "explode" not in asked:
         return _total(die, count, asked.get("keep"), asked.get("count"))
     if "keep" in asked and "count" in asked:
@@ -96,6 +101,20 @@ def _exploded(die: Spread, condition: str, counted: str | None) -> Spread:
     if not again.any():
         return spread.gathered(scores, die.chances)
     return spread.exploded(*(spread.gathered(scores[part], die.chances[part]) for part in (~again, again)))
+
+
+def _open_ended(die: Spread, ends: int) -> Spread:
+    """The top faces add a roll that explodes on those faces, and as many bottom faces subtract one."""
+    if not 0 < 2 * ends <= len(die.values):
+        raise BadDice("oe takes the number of faces at each end, as in d100oe5")
+    high, low = die.values > die.high - ends, die.values < die.low + ends
+    further = spread.without_tail(_exploded(die, f">{die.high - ends}", None))
+    parts = (
+        die.only(~(high | low)),
+        spread.added(die.only(high), further),
+        spread.added(die.only(low), spread.negated(further)),
+    )
+    return spread.gathered(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _total(die: Spread, count: int, keeping: str | None, counted: str | None) -> Spread:
