@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
 
 from .care import Care
-from .conventions import Conventions
+from .conventions import Attempt, Conventions
 from .patient import Patient, Toughness
 from .resting import Comfort, rest_a_day
 from .surgery import Team, check_team, operate_gravely, shortened
@@ -81,15 +81,31 @@ class Programme:
                 return roll(self.extensive_hours, "hours of surgery")
 
 
-def convalesce(patient: Patient, days: int, toughness: int, programme: Programme) -> None:
+def have_operation(
+    patient: Patient,
+    toughness: int,
+    programme: Programme,
+    team: Team,
+    care: Care,
+    trained: bool,
+    length_factor: int,
+    penalty: int,
+) -> Attempt:
+    """One try. Under the usual ruling, any damage that it does is gone by the next."""
+    attempt = operate_gravely(patient, programme.roll_hours() * length_factor, penalty, team, care, trained)
+    if programme.between_operations == "full":
+        patient.hp = toughness
+    return attempt
+
+
+def convalesce(patient: Patient, attempt: Attempt, toughness: int, programme: Programme, team: Team) -> None:
     """The days after an operation, whether or not it worked."""
+    days = shortened(roll(programme.recovery_die, "days of recovery"), attempt, team)
     if programme.between_operations == "rest":
         for _ in range(days):
             rest_a_day(patient, toughness, programme.comfort)
-        return
-    patient.days += days
-    if programme.between_operations == "full":
-        patient.hp = toughness
+    else:
+        patient.days += days
 
 
 def undergo(
@@ -106,9 +122,8 @@ def undergo(
     """Operate until so many operations have worked. The last of them may be longer and harder than the rest."""
     while operations > 0:
         length_factor, penalty = (last_factor, last_penalty) if operations == 1 else (1, 0)
-        attempt = operate_gravely(patient, programme.roll_hours() * length_factor, penalty, team, care, trained)
-        days = shortened(roll(programme.recovery_die, "days of recovery"), attempt, team)
-        convalesce(patient, days, toughness, programme)
+        attempt = have_operation(patient, toughness, programme, team, care, trained, length_factor, penalty)
+        convalesce(patient, attempt, toughness, programme, team)
         if attempt.passed:
             operations -= 1
 
