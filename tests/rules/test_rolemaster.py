@@ -134,7 +134,7 @@ def test_the_six_operations(operation, difficulty, days, vital):
         (
             "wound",
             {"method": "tourniquet", "minutes": 3},
-            {"tie the tourniquet": 61, "repair": 1, "open-ended": 67},
+            {"tie the tourniquet": 61, "repair": -66},
             {"damage": 18 + 15, "cause": "botched", "days": 0},
         ),
         (

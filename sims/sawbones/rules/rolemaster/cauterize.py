@@ -69,5 +69,5 @@ def cauterize(
     try:
         burn_shut(patient, diagnose(healer, game), rate, cautery)
     except Died as death:
-        return Outcome(cause=death.cause, success=False, rounds=patient.rounds, damage=patient.damage)
-    return Outcome(success=True, rounds=patient.rounds, damage=patient.damage)
+        return patient.after_bleeding(death.cause)
+    return patient.after_bleeding()

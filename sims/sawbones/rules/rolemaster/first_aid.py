@@ -73,5 +73,5 @@ def stop_bleeding(
     try:
         give_first_aid(patient, diagnose(healer, game), rate, dressing)
     except Died as death:
-        return Outcome(cause=death.cause, success=False, rounds=patient.rounds, damage=patient.damage)
-    return Outcome(success=True, rounds=patient.rounds, damage=patient.damage)
+        return patient.after_bleeding(death.cause)
+    return patient.after_bleeding()

@@ -32,24 +32,12 @@ class Game:
     difficulty_table: Annotated[
         dict[Difficulty, int], from_game("What each difficulty adds to a maneuver", range=(-200, 200))
     ] = field(default_factory=DIFFICULTIES.copy)
-    maneuver_die: Annotated[Dice, from_game("The first die of an open-ended roll")] = Dice("d100")
-    open_high: Annotated[
-        int,
-        from_game("On this face or over, the open-ended die is added", range=(1, 101), plausible=(91, 101), step=1),
-    ] = 96
-    open_low: Annotated[
-        int,
-        from_game("On this face or under, the open-ended die is taken off", range=(0, 100), plausible=(0, 10), step=1),
-    ] = 5
-    open_ended_die: Annotated[Dice, from_game("The further roll, which goes on while it is high")] = Dice("d100!>=96")
+    open_ended_die: Annotated[
+        Dice, from_game("Rolled for maneuvers, resistance and recovery; 96-100 add a further roll, and 1-5 subtract it")
+    ] = Dice("d100oe5")
 
     def open_ended(self, label: str) -> int:
-        face = roll(self.maneuver_die, label)
-        if face >= self.open_high:
-            return face + roll(self.open_ended_die, "open-ended")
-        if face <= self.open_low:
-            return face - roll(self.open_ended_die, "open-ended")
-        return face
+        return roll(self.open_ended_die, label)
 
     def difficulty(self, difficulty: Difficulty, steps_harder: int = 0) -> int:
         return self.difficulty_table[LADDER[min(LADDER.index(difficulty) + steps_harder, len(LADDER) - 1)]]

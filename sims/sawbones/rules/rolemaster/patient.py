@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from sawbones.language import Died, Origin
+from sawbones.language import Died, Origin, Outcome
 
 from .kinds import amount, count, from_game, modifier
 from .maneuvers import Treatment
@@ -65,6 +65,9 @@ class Patient:
             self.bleed(rate, rounds_a_try)
             if treatment.passes(label, botched_at):
                 return
+
+    def after_bleeding(self, cause: str = "") -> Outcome:
+        return Outcome(cause=cause, success=not cause, rounds=self.rounds, damage=self.damage)
 
 
 @dataclass(frozen=True)

@@ -66,5 +66,5 @@ def tourniquet(
     try:
         apply_tourniquet(patient, diagnose(healer, game), rate, tying)
     except Died as death:
-        return Outcome(cause=death.cause, success=False, rounds=patient.rounds, damage=patient.damage)
-    return Outcome(success=True, rounds=patient.rounds, damage=patient.damage)
+        return patient.after_bleeding(death.cause)
+    return patient.after_bleeding()
