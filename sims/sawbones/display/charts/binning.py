@@ -9,26 +9,26 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 MOST_BINS = 64
 TAIL = 0.005
-_FENCE = 8
-"""A tail is drawn as far as this many interquartile ranges, and the rest of it is one bar."""
+_FENCE = 12
+"""A tail is drawn for this many widths of the densest half, and the rest of it is one bar."""
 
 
 class Bins(NamedTuple):
     first: float
     """The lowest value of the first bin."""
     width: float
-    count: int
+    bars: int
     step: float
     """The distance between neighbouring values, or 0 if they lie on no grid."""
 
     @property
     def edges(self) -> Floats:
-        return self.first - self.step / 2 + self.width * np.arange(self.count + 1, dtype=float)
+        return self.first - self.step / 2 + self.width * np.arange(self.bars + 1, dtype=float)
 
     def shares(self, values: Floats, chances: Floats) -> Floats:
         """The chance of falling below the bins, in each of them, and above them."""
         places = np.searchsorted(self.edges, values, side="right")
-        return np.bincount(places, chances, self.count + 2).astype(float)
+        return np.bincount(places, chances, self.bars + 2).astype(float)
 
 
 def quantile(values: Floats, chances: Floats, share: float) -> float:
@@ -41,11 +41,8 @@ def bins_for(values: Floats, chances: Floats, most: int = MOST_BINS) -> Bins:
     """Bins over the bulk of the values. Each holds as many of the possible ones, so that none looks fuller."""
     finite = np.isfinite(values)
     values, chances = values[finite], chances[finite]
-    low, lower, upper, high = (quantile(values, chances, share) for share in (TAIL, 0.25, 0.75, 1 - TAIL))
+    low, high = _bulk(values, chances)
     step = _step(values[(values >= low) & (values <= high)] if high > low else values)
-    if high - low > most * step:
-        reach = _FENCE * (max(upper - lower, most / _FENCE * step) or (high - low))
-        low, high = max(low, lower - reach), min(high, upper + reach)
     spare = max(0.15 * (high - low), 3 * step)  # a short tail is drawn whole
     low = values[0] if low - values[0] <= spare else values[values >= low][0]
     high = values[-1] if values[-1] - high <= spare else values[values <= high][-1]
@@ -55,6 +52,20 @@ def bins_for(values: Floats, chances: Floats, most: int = MOST_BINS) -> Bins:
     width = _round_up((high - low or abs(high) or 1) / (most / 2))
     first = math.floor(low / width) * width
     return Bins(first, width, int((high - first) / width + 1e-9) + 1, 0)
+
+
+def _bulk(values: Floats, chances: Floats) -> tuple[float, float]:
+    """Nearly all the values, less any tail so long that it would squash the rest."""
+    totals = np.cumsum(chances)
+    ends = np.searchsorted(totals, totals - chances + totals[-1] / 2 * (1 - 1e-12))
+    starts = np.flatnonzero(ends < len(values))
+    start = starts[np.argmin(values[ends[starts]] - values[starts])]
+    first, last = values[start], values[ends[start]]
+    reach = _FENCE * max(last - first, 4 * _step(values))
+    near = (values >= first - reach) & (values <= last + reach)
+    if near.sum() > 2 and chances[~near].sum() > TAIL * totals[-1]:
+        return quantile(values[near], chances[near], TAIL), quantile(values[near], chances[near], 1 - 2 * TAIL)
+    return quantile(values, chances, TAIL), quantile(values, chances, 1 - TAIL)
 
 
 def _step(values: Any) -> float:

@@ -1,7 +1,7 @@
 """The course over time: the shares dead, still ill and recovered, day by day."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -75,7 +75,7 @@ def _name_at_the_side(sheet: Sheet, bands: Sequence[Band], middles: Floats) -> N
     labels = []
     for band, middle in zip(bands, middles, strict=True):
         leader = {"arrowstyle": "-", "color": sheet.theme.faint, "linewidth": 0.6, "relpos": (0, 0), "patchA": None}
-        how = {"xycoords": "axes fraction", "va": "bottom"}
+        how: dict[str, Any] = {"xycoords": "axes fraction", "va": "bottom"}
         name = sheet.write(band.label, (1, middle), font=sheet.bold, arrowprops=leader | {"shrinkA": 3}, **how)
         figure = sheet.write(band.figure, (1, middle), xycoords="axes fraction", va="top", color=sheet.theme.faint)
         labels.append((name, figure))

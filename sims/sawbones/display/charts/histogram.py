@@ -14,7 +14,7 @@ def histogram_axes(sheet: Sheet, bins: Bins, shares: Floats, label: str, who: st
     edges = bins.edges
     apart = max(1.2 * bins.width, 0.06 * (edges[-1] - edges[0]))
     centres = np.array([edges[0] - apart, *(edges[:-1] + bins.width / 2), edges[-1] + apart])
-    edge = max(0.7 * bins.width, (5 - bins.count) * bins.width / 2)
+    edge = max(0.7 * bins.width, (5 - bins.bars) * bins.width / 2)
     sheet.ax.set_xlim(centres[0 if shares[0] else 1] - edge, centres[-1 if shares[-1] else -2] + edge)
     sheet.scale("y", 0, min(1.0, 1.06 * shares.max()), "percent", f"Share of {who}")
     sheet.grid("y")

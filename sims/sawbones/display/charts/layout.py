@@ -25,6 +25,8 @@ WIDTH, MARGIN = 7.2 * 72, 16.0
 SMALLEST_EM = 4.5
 _GAP, _KEY_ROW, _KEY_MARK, _KEY_GAP = 1.4, 1.45, 2.4, 1.6  # in ems
 _MOST_PASSES = 6
+_HINTED = 0.94
+"""Small letters come out wider on a screen, where each is fitted to whole pixels."""
 
 
 class _Words(NamedTuple):
@@ -70,6 +72,7 @@ def fill_axes(chart: Chart, ax: Axes, theme: Theme) -> Axes:
     figure = ax.figure.figure  # the whole one, if the Axes is in a subfigure
     if engine := figure.get_layout_engine():
         engine.execute(figure)
+        figure.set_layout_engine("none")  # or it would move the other Axes into the room that this one's words take
     room = _in_points(ax, ax.get_tightbbox() or ax.bbox)
     em = min(EM, EM * room.width / (0.75 * WIDTH))
     while em > SMALLEST_EM and 0.8 * _height(chart, _wrapped(chart, room.width, em)) > room.height:
@@ -90,9 +93,10 @@ def _wrapped(chart: Chart, width: float, em: float) -> _Words:
         return bool(sum(part.max() for part in parts) <= width + em)
 
     scenario, run = chart.footer
+    narrower = _HINTED * width
     footer = tiny.wrap(" · ".join(filter(None, chart.footer)), math.inf)
-    if tiny.width(footer) > width:
-        footer = f"{tiny.wrap(scenario, width, 3)}\n{tiny.wrap(run, width)}"
+    if tiny.width(footer) > narrower:
+        footer = f"{tiny.wrap(scenario, narrower, 3)}\n{tiny.wrap(run, narrower)}"
     return _Words(
         _title_font(em).balance(chart.title, width, 3),
         Font(em).balance(chart.subtitle, width, 5),
@@ -160,7 +164,7 @@ def _overhang(sheet: Sheet, box: Bbox) -> Any:
         adjust()
     texts = [text for text in ax.texts if text.get_text()]
     whole = _in_points(ax, ax.get_tightbbox(bbox_extra_artists=texts) or ax.bbox)
-    return np.maximum(0, (whole.extents - box.extents) * (-1, -1, 1, 1))
+    return np.maximum(0, np.subtract(whole.extents, box.extents) * (-1, -1, 1, 1))
 
 
 def _surround(sheet: Sheet, keys: Sequence[Key], words: _Words, room: Bbox) -> None:

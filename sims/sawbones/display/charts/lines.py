@@ -37,11 +37,12 @@ def draw_lines(
     for index, figures in enumerate(series):
         x = np.array(places)[order] + (0 if joined else 0.5 * ((index + 0.5) / len(series) - 0.5))
         y, low, high = np.array([(each.value, each.low, each.high) for each in figures])[order].T
-        look = sheet.line(index) | {"clip_on": False, "zorder": 3}
+        look = sheet.line(index, clip_on=False, zorder=3)
         if joined:
             sheet.ax.fill_between(x, low, high, color=look["color"], alpha=0.2, linewidth=0)
             sheet.ax.plot(x, y, markevery=len(x) // (_MOST_MARKERS + 1) + 1, **look)
         else:
             sheet.ax.vlines(x, low, high, color=look["color"], linewidth=0.1 * sheet.em)
-            sheet.ax.plot(x, y, **look | {"linestyle": "", "markersize": 0.75 * sheet.em})
+            look.update(linestyle="", markersize=0.75 * sheet.em)
+            sheet.ax.plot(x, y, **look)
     return places

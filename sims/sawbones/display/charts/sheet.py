@@ -23,9 +23,9 @@ class Sheet:
     em: float
     room: tuple[float, float]
     """The width and height, in points, of the panel with its labels."""
-    when_sized: list[Callable[[], None]] = field(default_factory=list)
+    when_sized: list[Callable[[], object]] = field(default_factory=list)
     """What depends on the plot's own size. Each is called again whenever the labels have changed that."""
-    when_settled: list[Callable[[], None]] = field(default_factory=list)
+    when_settled: list[Callable[[], object]] = field(default_factory=list)
     """What lies within the plot, and is drawn once its size is final."""
 
     def __post_init__(self) -> None:
@@ -64,14 +64,14 @@ class Sheet:
         outlined = hatch or self.theme.outlined
         return {"facecolor": colour, "hatch": hatch, "edgecolor": self.theme.faint, "linewidth": 0.5 if outlined else 0}
 
-    def line(self, series: int) -> dict[str, Any]:
+    def line(self, series: int, **changes: Any) -> dict[str, Any]:
         colour, dashes, marker = self.theme.stroke(series)
         sizes = {"linewidth": 0.18 * self.em, "markersize": 0.5 * self.em, "markeredgewidth": 0.05 * self.em}
-        return {"color": colour, "linestyle": dashes, "marker": marker, "markeredgecolor": PAPER, **sizes}
+        return {"color": colour, "linestyle": dashes, "marker": marker, "markeredgecolor": PAPER, **sizes, **changes}
 
     def ink_on(self, colour: Any) -> str:
         red, green, blue = (part**2.2 for part in to_rgb(colour))
-        return PAPER if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.25 else self.theme.ink
+        return PAPER if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.23 else self.theme.ink
 
     def write(
         self, text: str, at: tuple[float, float], by: tuple[float, float] = (0, 0), font: Font | None = None, **how: Any

@@ -11,6 +11,7 @@ from sawbones.display.charts.binning import bins_for
 from sawbones.display.charts.chart import Chart, Footer, Panel, headline, slug
 from sawbones.display.charts.histogram import draw_bars, histogram_axes, mark
 from sawbones.display.charts.sheet import Sheet
+from sawbones.language.errors import InputError
 from sawbones.results.distribution import Distribution
 from sawbones.results.estimate import Estimate
 
@@ -20,6 +21,8 @@ NEARLY_ALL = 0.9995
 def field_chart(spread: Distribution, footer: Footer, note: str = "") -> Chart:
     """`note` says more of whom it is over."""
     name = spread.name
+    if not spread:
+        raise InputError(f"No patient has {name} here, so there is nothing to draw.")
     commonest = list(spread)[int(spread.probabilities.argmax())]
     some = spread[commonest].among < NEARLY_ALL
     over = f"among the {words.percent(spread.share)} of patients who have it" if some else ""

@@ -35,7 +35,7 @@ def tornado_panel(rows: Sequence[Row], metric: str) -> Panel:
     def draw(sheet: Sheet) -> None:
         ends = [0, *(end for each in changes for end in (each.low, each.high) if math.isfinite(end))]
         least = 0.0005 if changes[0].points else 0.005  # so that rounding is not blown up to fill the axis
-        low, high = min(ends), max(max(ends), min(ends) + least)
+        low, high = (min(ends), max(ends)) if max(ends) - min(ends) > least else (-least, least)
         labelled: list[tuple[float, float]] = []  # each label's foot, and its width, negative if it lies to the left
         sheet.when_sized.append(lambda: sheet.ax.set_xlim(*_with_room(low, high, labelled, sheet.length("x"))))
         label = change_label(metric, [each.before for each in changes])

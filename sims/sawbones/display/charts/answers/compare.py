@@ -70,7 +70,7 @@ def _courses(comparison: Comparison, timelines: Sequence[Timeline]) -> Iterator[
         sheet.grid("y")
         sheet.heading(_FATES[fate])
         for index, line in enumerate(shares[fate]):
-            look = sheet.line(index) | {"markevery": (0.2 * (index + 1) / len(timelines), 0.2), "clip_on": False}
+            look = sheet.line(index, markevery=(0.2 * (index + 1) / len(timelines), 0.2), clip_on=False)
             sheet.ax.step(span.days, line, where="post", label=comparison.names[index], **look)
 
     if shares:

@@ -20,7 +20,7 @@ def charts(levers: Levers) -> Iterator[Chart]:
     moving = [effect for effect in steps if effect.change.size]
     drawn = (moving or list(steps))[:MOST_BARS]
     rows = [Row(each.label, [Arm(each.change, signed(each.change), _after(metric, each))]) for each in drawn]
-    title = f"No one change improves {what}, which is {now}"
+    title = f"No single change improves {what}, which is {now}"
     if moving and (best := moving[0]).change.value * better_way(metric) > 0:
         title = f"The best lever is {best.label}: {what} goes from {now} to {amount(metric, best.change.after)}"
     subtitle = f"One change at a time, from {now}."

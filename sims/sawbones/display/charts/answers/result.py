@@ -12,7 +12,7 @@ from sawbones.display.charts.spread import NEARLY_ALL, field_chart, figure_bar, 
 from sawbones.display.charts.timeline import span_of, timeline_of
 from sawbones.language.errors import InputError
 from sawbones.results.columns import where
-from sawbones.results.fields import STANDARD_FIELDS
+from sawbones.results.fields import STANDARD_FIELDS, NoSuchField
 from sawbones.results.result import Result
 
 
@@ -36,7 +36,10 @@ def charts(result: Result) -> Iterator[Chart]:
 def chart_named(result: Result, name: str) -> Chart:
     """One that was asked for by name, or any field or expression. It is drawn even if it has little to show."""
     makers = {"course": course, "fates": fates, "recovery": recovery, "infection": infection}
-    chart = makers[name](result) if name in makers else field(result, name)
+    try:
+        chart = makers[name](result) if name in makers else field(result, name)
+    except NoSuchField as error:
+        raise NoSuchField(f"{error} Its charts are {', '.join(each.name for each in charts(result))}.") from None
     if chart is None:
         raise InputError(
             f"{result.scenario.name} has no course over time here: too few patients have days above 0. Draw fates."
@@ -67,7 +70,7 @@ def course(result: Result) -> Chart | None:
     bands = bands_of(result, timeline, span)
     figures = "; ".join(f"{band.label}: {band.figure}" for band in bands)
     title, more = _finding(result)
-    subtitle = f"Where the patients stand, day by day. {more}"
+    subtitle = f"{words.title(result.scenario)}, day by day. {more}"
     return Chart("course", title, subtitle, figures, footer_of(result), [course_panel(bands, span)])
 
 
@@ -106,16 +109,18 @@ def infection(result: Result) -> Chart:
 
 
 def field(result: Result, name: str) -> Chart:
-    spread = result[name]
-    if not spread:
-        raise InputError(f"No patient has {name} here, so there is nothing to draw.")
     dead = ~where(result.evaluate("survived"), bool)
     note = "counting the dead" if (result.evaluate(name).codes[dead] >= 0).any() else ""
-    return field_chart(spread, footer_of(result), note)
+    return field_chart(result[name], footer_of(result), note)
 
 
 def _finding(result: Result) -> tuple[str, str]:
     """Its first sentence, as a title, and the rest."""
+    if list(result["survived"]) == [False] and not result.unfinished:
+        return (
+            "Nobody survives" if result.exact else f"None of {words.counted(result.patients or 0, 'patient')} survives",
+            "",
+        )
     first, _, rest = (finding(result) if len(result.tally.weights) else "Nobody finishes").partition(". ")
     return headline(first), rest
 

@@ -36,7 +36,7 @@ def charts(solution: Solution) -> Iterator[Chart]:
         ax.axhline(goal.target, color=colour, linewidth=1.2, linestyle=(0, (5, 2)), clip_on=False)
         beside = ("axes fraction", "data")
         sheet.write(
-            f"Goal\n{target}", (1, goal.target), (0.5, 0), sheet.bold, xycoords=beside, va="center", color=colour
+            f"Goal: {target}", (1, goal.target), (0.5, 0), sheet.bold, xycoords=beside, va="center", color=colour
         )
         ax.plot(place, solution.figures[at], "o", color=ink, fillstyle="none", markersize=1.3 * sheet.em, clip_on=False)
         text = sheet.bold.wrap(found[0] if solution.meeting else f"Best: {found[0]}", 0.5 * sheet.room[0], 1)

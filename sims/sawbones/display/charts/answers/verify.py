@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -63,7 +62,7 @@ def _overlay(reference: Distribution, others: Mapping[str, Distribution], sheet:
 
 
 def _dots(sheet: Sheet, places: Floats, heights: Floats, series: int) -> None:
-    look: dict[str, Any] = sheet.line(series) | {"linestyle": "", "clip_on": False, "zorder": 3}
+    look = sheet.line(series, linestyle="", clip_on=False, zorder=3)
     sheet.ax.plot(places[heights > 0], heights[heights > 0], **look)
 
 
