@@ -80,6 +80,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def main() -> None:
     # The engines do no linear algebra, and starting a thread for each core would slow numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # starting up makes many objects, and next to no garbage
     status = run()
     gc.freeze()  # the process ends here, so spare it a last search for garbage
     sys.exit(status)

@@ -51,6 +51,11 @@ def _remembered(procedure: Procedure, printing: bool) -> tuple[Lowered, dict[Has
 
 
 def lowered(procedure: Procedure, printing: bool = False) -> Lowered:
+    try:
+        return _remembered(procedure, printing=False)[0]
+    except RuleError:
+        if not printing:
+            raise
     return _remembered(procedure, printing)[0]
 
 

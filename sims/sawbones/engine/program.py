@@ -149,36 +149,38 @@ class Region(NamedTuple):
 Op = Set | Roll | If | Loop | Block | Exit | Note | Keep | Region
 
 
-def walk(ops: Sequence[Op]) -> Iterator[Op]:
-    """Every operation, at any depth."""
-    pending = list(ops)
-    while pending:
-        op = pending.pop()
-        yield op
-        if isinstance(op, If):
-            pending += op.then
-            pending += op.otherwise
-        elif isinstance(op, Loop | Block | Region):
-            pending += op.body
+_WITH_BODY = (Loop, Block, Region)
+
+
+def walk(ops: Sequence[Op]) -> list[Op]:
+    """Every operation, at any depth, outer ones first."""
+    every = list(ops)
+    for op in every:  # the list grows as it is read
+        if type(op) is If:
+            every += op.then
+            every += op.otherwise
+        elif type(op) in _WITH_BODY:
+            every += op.body  # type: ignore[union-attr]
+    return every
 
 
 def with_bodies(op: Op, rewrite: Callable[[list[Op]], list[Op]]) -> Op:
     """The operation, with each list of operations directly inside it rewritten."""
     if isinstance(op, If):
         return If(op.test, rewrite(op.then), rewrite(op.otherwise))
-    if isinstance(op, Loop | Block):
+    if type(op) is Loop or type(op) is Block:
         return op._replace(body=rewrite(op.body))
     return op
 
 
 def written_by(ops: Sequence[Op]) -> set[str]:
-    return {op.target for op in walk(ops) if isinstance(op, Set | Roll)}
+    return {op.target for op in walk(ops) if type(op) is Set or type(op) is Roll}
 
 
 def exits_of(ops: Sequence[Op]) -> set[str]:
     """The labels outside these operations that they can jump to."""
-    every = list(walk(ops))
-    return {op.label for op in every if isinstance(op, Exit)} - {op.label for op in every if isinstance(op, Block)}
+    every = walk(ops)
+    return {op.label for op in every if type(op) is Exit} - {op.label for op in every if type(op) is Block}
 
 
 def falls_through(ops: Sequence[Op]) -> bool:

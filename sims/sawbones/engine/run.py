@@ -186,7 +186,8 @@ def solve_together(job: Job, cases: Sequence[Mapping[str, object]]) -> list[Tall
 def outline(procedure: Procedure) -> Outline:
     program = lowered(procedure, printing=True)
     rolls = [op for op in walk(program.ops) if isinstance(op, Roll)]
-    labels = [label for roll in reversed(rolls) for label in _labels(roll.label) if label]
+    rolls.sort(key=lambda roll: int(roll.target.rpartition("#t")[2]))  # as they were lowered
+    labels = [label for roll in rolls for label in _labels(roll.label) if label]
     return Outline(program.fields, tuple(dict.fromkeys(labels)), program.deaths)
 
 

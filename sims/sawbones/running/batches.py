@@ -11,7 +11,7 @@ from sawbones.running.scenario import Scenario
 from sawbones.running.settings import Settings
 from sawbones.running.simulate import job_for, tally_of
 
-LARGEST_BATCH = 64
+LARGEST_BATCH = 256
 MOST_COLUMNS = 4
 
 

@@ -48,7 +48,7 @@ class Shortcut:
         allowance = (1000 if looped else 100) * STEP_COST * (4 if run.depth else 1)
         if isinstance(run.source, Cohort):
             return allowance + min(4 * run.source.mass(rows), 2000 * rows.size)
-        return allowance + 20_000 * rows.size
+        return allowance + (1_000_000 if looped else 20_000) * rows.size
 
     def _numbered(self, rows: Rows, run: Run, worth_solving: int) -> Index | None:
         """Each row's key, unless too many of them are new."""

@@ -103,7 +103,7 @@ class Regions(Backward):
         live_after = {label: self.at_exit[label] for label in sorted(exits_of(plain) - {FAILED})}
         live_after[""] = after if falls_through(plain) else NOTHING
         key, sums = tuple(sorted(before & used)), tuple(sorted(before & added))
-        dice = tuple(op.dice for op in walk(plain) if isinstance(op, Roll))
+        dice = tuple(op.dice for op in walk(plain) if type(op) is Roll)
         return Region(
             marked,
             key,

@@ -23,13 +23,13 @@ def uses(ops: list[Op]) -> tuple[set[str], set[str]]:
     added: set[str] = set()
     other: set[str] = set()
     for op in walk(ops):
-        if isinstance(op, Set) and adds_to(op.value, op.target):
+        if type(op) is Set and op.target in op.value.reads and adds_to(op.value, op.target):
             added.add(op.target)
             other |= op.value.reads - {op.target}
-        elif isinstance(op, Set):
+        elif type(op) is Set:
             other |= {op.target, *op.value.reads}
-        elif isinstance(op, Roll):
+        elif type(op) is Roll:
             other |= {op.target, *op.dice.reads}
-        elif isinstance(op, If):
+        elif type(op) is If:
             other |= op.test.reads
     return added - other, other

@@ -6,7 +6,7 @@ from sawbones.engine.program import Block, If, Loop, Op, Region, Roll, walk, wit
 
 
 def _inside(region: Region, kind: type) -> frozenset[int]:
-    return frozenset(id(op) for op in walk(region.body) if isinstance(op, kind))
+    return frozenset(id(op) for op in walk(region.body) if type(op) is kind)
 
 
 def _looped(ops: list[Op]) -> Iterator[Region]:
