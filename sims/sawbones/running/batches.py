@@ -1,7 +1,7 @@
 """Scenarios that one worker runs in one go. On `exact`, a batch shares one pass through the interpreter."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from sawbones.engine.job import Progress, Tally
@@ -13,6 +13,8 @@ from sawbones.running.simulate import job_for, tally_of
 
 LARGEST_BATCH = 256
 MOST_COLUMNS = 4
+SHARED_EFFORT = 1e8
+"""Past this much work, the scenarios of a batch are hindering each other."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Batch:
                 return [tally_of(first, self.settings, progress)]
             columns = sorted({name for other in others for name in _differences(first, other)})
             cases = [{name: each.parameters[name] for name in columns} for each in self.scenarios]
-            return list(solve_together(job_for(first, self.settings), cases))
+            return list(solve_together(replace(job_for(first, self.settings), effort=SHARED_EFFORT), cases))
         except SawbonesError as error:
             if not others:
                 return [error.with_traceback(None)]  # its frames hold the failed run's arrays

@@ -31,6 +31,7 @@ class RunOptions(TypedDict, total=False):
     fields: Iterable[str] | None
     horizon: int
     trace_branches: bool
+    effort: float | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Settings:
     fields: tuple[str, ...] | None
     horizon: int
     trace_branches: bool
+    effort: float | None = None
+    """The work after which `exact` gives up, if that is to be sooner than usual."""
 
 
 def settle(
@@ -53,6 +56,7 @@ def settle(
     fields: Iterable[str] | None = None,
     horizon: int = HORIZON,
     trace_branches: bool = False,
+    effort: float | None = None,
 ) -> Settings:
     chosen = read_engine(engine)
     if isinstance(fields, str):
@@ -64,6 +68,7 @@ def settle(
         None if fields is None else tuple(dict.fromkeys(fields)),
         read_count(horizon, "horizon"),
         trace_branches,
+        effort,
     )
 
 

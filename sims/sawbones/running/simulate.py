@@ -1,6 +1,7 @@
 """Run a scenario."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from sawbones.engine.job import HORIZON, Job, Progress, Tally
@@ -64,7 +65,8 @@ def job_for(scenario: Scenario, settings: Settings) -> Job:
             if name not in possible and name not in STANDARD_FIELDS:
                 raise no_such_field(str(name), scenario.procedure, possible)
         fields = tuple(name for name in fields if name in possible)
-    return scenario.job(fields=fields, horizon=settings.horizon, trace_branches=settings.trace_branches)
+    job = scenario.job(fields=fields, horizon=settings.horizon, trace_branches=settings.trace_branches)
+    return replace(job, effort=settings.effort)
 
 
 def result_of(scenario: Scenario, settings: Settings, tally: Tally) -> Result:
