@@ -2,17 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
+from sawbones.questions.asking.axes import Over
 from sawbones.questions.asking.basis import Basis, Skipped
-from sawbones.questions.auditing.finding import Finding
+from sawbones.questions.asking.metrics import Metrics, chosen_metrics
+from sawbones.questions.asking.runner import Options, Runner
+from sawbones.questions.auditing.branches import unreached_branches
+from sawbones.questions.auditing.disasters import disasters
+from sawbones.questions.auditing.finding import KINDS, Finding
+from sawbones.questions.auditing.idleness import idle_parameters
+from sawbones.questions.auditing.shapes import cliffs, harms, steep_gap
+from sawbones.questions.auditing.survey import Survey
 from sawbones.questions.sweep import Sweep
 from sawbones.results.plain import plain
 from sawbones.results.showable import Showable
-from sawbones.running.scenario import Scenario
+from sawbones.running.progress import part_of, reporting
+from sawbones.running.scenario import Scenario, as_scenario
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_CLOSER_LOOKS = 3
+_STAGES = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,3 +64,26 @@ class Audit(Showable):
 
     def __repr__(self) -> str:
         return f"<Audit of {self.scenario.name}: {len(self.findings)} findings>"
+
+
+def audit(scenario: Any, *, over: Over | None = None, metrics: Metrics = None, **options: Unpack[Options]) -> Audit:
+    """Vary one parameter at a time over its plausible range, and report what looks like a fault.
+
+    over: only these parameters, and these values: `{"skill": range(1, 31)}` or "skill=1..30".
+    It runs on `exact` unless `engine` says otherwise: `patients` serves where that is out of reach.
+    """
+    base, runner = as_scenario(scenario), Runner(options, needs_exact=True)
+    with reporting(runner.progress, base.name) as report:
+        survey = Survey(runner, base, chosen_metrics(base, metrics))
+        survey.vary(over, part_of(report, 0, _STAGES))
+        for _ in range(_CLOSER_LOOKS):
+            survey.fill_in({name: gap for name in survey.curves if (gap := steep_gap(survey, name))})
+        findings = [*disasters(survey), *harms(survey), *cliffs(survey)]
+        findings += idle_parameters(survey, part_of(report, 1, _STAGES))
+        findings += unreached_branches(survey, part_of(report, 2, _STAGES))
+    findings.sort(key=lambda finding: KINDS.index(finding.kind))
+    curves = {
+        name: Sweep(base, {name: tuple(survey.values(name))}, survey.metrics, cells, runner.basis)
+        for name, cells in survey.curves.items()
+    }
+    return Audit(base, survey.metrics, findings, curves, survey.skipped, tuple(survey.guessed), runner.basis)

@@ -97,9 +97,8 @@ def solve(
     metrics: more figures to give beside the goal's.
     """
     base, runner, wanted = as_scenario(scenario), Runner(options), read_goal(goal)
-    name, typed = split_axis(parameter)
-    varied, asked = parameter_named(base.procedure, name), typed if over is None else over
-    axis, whole_range = _legal(varied) if asked is None else (_ascending(read_axis(base, name, asked)), True)
+    axis, whole_range = axis_to_search(base, parameter, over)
+    varied = axis.parameter
     chosen = chosen_metrics(base, [wanted.metric, *as_metrics(metrics or ())])
     search = Search(runner, base, varied, wanted, chosen)
     with reporting(runner.progress, varied.name) as report:
@@ -110,6 +109,15 @@ def solve(
     curve = Sweep(base, {varied.name: tuple(search.cells)}, chosen, list(search.cells.values()), runner.basis)
     value = next(iter(search.meeting), None)
     return Solution(varied.name, wanted, value, search.best_at, search.tied, search.meeting, whole_range, curve)
+
+
+def axis_to_search(scenario: Scenario, parameter: str, over: Any = None) -> tuple[Axis, bool]:
+    """The values to try first, and whether they are all that need trying."""
+    name, typed = split_axis(parameter)
+    asked = typed if over is None else over
+    if asked is None:
+        return _legal(parameter_named(scenario.procedure, name))
+    return _ascending(read_axis(scenario, name, asked)), True
 
 
 def _legal(parameter: Parameter) -> tuple[Axis, bool]:

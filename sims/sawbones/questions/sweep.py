@@ -7,7 +7,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sawbones.language.errors import InputError, LimitError
-from sawbones.questions.asking.axes import MOST_VALUES, Over, read_axes
+from sawbones.questions.asking.axes import MOST_VALUES, Axis, Over, read_axes
 from sawbones.questions.asking.basis import Basis
 from sawbones.questions.asking.cells import Cell, first_result, run_cells
 from sawbones.questions.asking.metrics import Metrics, check_on, chosen_metrics
@@ -67,13 +67,7 @@ def sweep(scenario: Any, over: Over, *, metrics: Metrics = None, **options: Unpa
     An illegal combination is a cell with a `problem` and no figures.
     """
     base, runner = as_scenario(scenario), Runner(options)
-    axes = read_axes(base, over)
-    if not axes:
-        raise InputError('Name a parameter to sweep, as in over={"con": range(3, 19)}.')
-    if (size := math.prod(len(axis.values) for axis in axes)) > MOST_VALUES:
-        raise LimitError(
-            f"A sweep can have {MOST_VALUES:,} cells, and this one has {size:,}. Take larger steps, as in 0..100:5."
-        )
+    axes = axes_to_sweep(base, over)
     names = [axis.parameter.name for axis in axes]
 
     def combinations(lists: Iterable[Sequence[Any]]) -> list[dict[str, Any]]:
@@ -81,7 +75,18 @@ def sweep(scenario: Any, over: Over, *, metrics: Metrics = None, **options: Unpa
 
     chosen = chosen_metrics(base, metrics)
     cases = zip(combinations(axis.labels for axis in axes), combinations(axis.values for axis in axes), strict=True)
-    with reporting(runner.progress, f"{size:,} cells") as report:
+    with reporting(runner.progress, base.name) as report:
         cells = run_cells(runner, base, cases, fields_for(chosen), report)
     check_on(first_result(cells), chosen)
     return Sweep(base, {axis.parameter.name: axis.labels for axis in axes}, chosen, cells, runner.basis)
+
+
+def axes_to_sweep(scenario: Scenario, over: Over) -> list[Axis]:
+    axes = read_axes(scenario, over)
+    if not axes:
+        raise InputError('Name a parameter to sweep, as in over={"con": range(3, 19)}.')
+    if (size := math.prod(len(axis.values) for axis in axes)) > MOST_VALUES:
+        raise LimitError(
+            f"A sweep can have {MOST_VALUES:,} cells, and this one has {size:,}. Take larger steps, as in 0..100:5."
+        )
+    return axes

@@ -1,7 +1,7 @@
 """Runs a question's scenarios: on `exact` where that is within reach, and otherwise by simulation."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from sawbones.engine.job import HORIZON, Progress
 from sawbones.language.errors import InputError, LimitError, SawbonesError, did_you_mean
@@ -11,7 +11,9 @@ from sawbones.running.many import Sharing, simulate_many, spawn_seeds
 from sawbones.running.scenario import Scenario
 from sawbones.running.settings import Amount, read_count, settle
 
-Answer: TypeAlias = Result | SawbonesError
+EFFORT = 1e8
+"""The work after which `exact` counts as out of reach: a second or two."""
+Answer = Result | SawbonesError
 
 
 class Options(Sharing, total=False):
@@ -86,14 +88,14 @@ class Runner:
         answers: dict[int, Answer] = {}
         for position, scenario in enumerate(scenarios):
             if (scenario.procedure, fields) not in self._within_reach:
-                answers[position] = self._run([scenario], None, engine="exact", fields=fields)[0]
+                answers[position] = self._run([scenario], None, engine="exact", fields=fields, effort=EFFORT)[0]
                 self._within_reach[scenario.procedure, fields] = not isinstance(answers[position], LimitError)
         rest = [
             position
             for position, scenario in enumerate(scenarios)
             if position not in answers and self._within_reach[scenario.procedure, fields]
         ]
-        solved = self._run([scenarios[each] for each in rest], progress, engine="exact", fields=fields)
+        solved = self._run([scenarios[each] for each in rest], progress, engine="exact", fields=fields, effort=EFFORT)
         answers |= dict(zip(rest, solved, strict=True))
         return {position: answer for position, answer in answers.items() if not isinstance(answer, LimitError)}
 

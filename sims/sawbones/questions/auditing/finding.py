@@ -1,11 +1,13 @@
 """One thing that may be wrong with a rule."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from sawbones.language.errors import Place
 
 Kind = Literal["error", "endless loop", "help that harms", "certain death", "cliff", "no effect", "unreached branch"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+"""The gravest first."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,34 @@
+"""`sawbones sweep`."""
+
+from typing import Any
+
+import click
+
+from sawbones.cli.command import Command
+from sawbones.cli.options import run_options, scenario_argument
+from sawbones.cli.output import output_options
+
+
+@click.command("sweep", cls=Command)
+@output_options()
+@scenario_argument
+@click.option(
+    "--over",
+    multiple=True,
+    required=True,
+    metavar="NAME=VALUES",
+    help="con=3..18, hp=5..30:5, sterile=yes,no, or a name alone. Repeat for more.",
+)
+@run_options()
+def command(**options: Any) -> object:
+    """How do the odds go with some parameters?
+
+    A name alone stands for all its options, or for its plausible range.
+
+    Examples:
+        sawbones sweep victorian.amputation --over con=3..18 --over sterile=yes,no
+        sawbones sweep victorian.amputation --over part --metric survival --csv
+    """
+    from sawbones.questions.sweep import sweep
+
+    return sweep(**options)

@@ -1,0 +1,88 @@
+"""Branches of a rule that no patient reaches."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sawbones.engine.job import Progress, Tally
+from sawbones.language.errors import Place
+from sawbones.questions.asking.basis import Skipped
+from sawbones.questions.asking.cells import variant
+from sawbones.questions.asking.runner import EFFORT
+from sawbones.questions.asking.values import across
+from sawbones.questions.auditing.finding import Finding
+from sawbones.questions.auditing.survey import COARSE, Survey
+from sawbones.running.batches import Batch, solvable_together
+from sawbones.running.scenario import Scenario
+from sawbones.running.settings import settle
+
+MIXTURES = 40
+_MIXED_PATIENTS = 200
+_MIXED_TURNS = 100
+_PACKAGE = Path(__file__).parents[2]
+
+
+def unreached_branches(survey: Survey, progress: Progress | None) -> Iterator[Finding]:
+    """A simulated patient who reaches a branch clears it. Only `exact` can show that nobody does."""
+    if survey.narrowed:
+        survey.skipped.append(Skipped("", "unreached branches, since only some parameters were varied"))
+    if survey.narrowed or not survey.result.exact:
+        return
+    exactly = settle(
+        engine="exact", fields=(), horizon=survey.runner.settings.horizon, trace_branches=True, effort=EFFORT
+    )
+    first = Batch([survey.scenario], exactly).run()[0]
+    proved = isinstance(first, Tally)
+    left = {place for place in first.branches if _is_own(survey, place)} - _reached([first]) if proved else set()
+
+    sampled = settle(
+        engine="rows", patients=_MIXED_PATIENTS, seed=0, fields=(), horizon=_MIXED_TURNS, trace_branches=True
+    )
+    for mixture in _mixtures(survey):
+        if left:
+            left -= _reached(Batch([mixture], sampled).run())
+    scenarios = [result.scenario for result in survey.results()]
+    groups = list(solvable_together(scenarios))
+    for done, group in enumerate(groups, start=1):
+        if left:
+            answers = Batch([scenarios[position] for position in group], exactly).run()
+            proved = proved and all(isinstance(answer, Tally) for answer in answers)
+            left -= _reached(answers)
+        if progress:
+            progress(done / len(groups))
+    if not isinstance(first, Tally) or (left and not proved):
+        survey.skipped.append(Skipped("", "unreached branches: exact is out of reach"))
+        return
+    for place in sorted(left):
+        message = f"No patient reaches `{place.text}` ({Path(place.file).name}, line {place.line}) at any value tried."
+        yield Finding("unreached branch", "", message, survey.command("audit"), place=place)
+
+
+def _reached(answers: Sequence[object]) -> set[Place]:
+    tallies = (each for each in answers if isinstance(each, Tally))
+    return {place for tally in tallies for place, reached in tally.branches.items() if reached}
+
+
+def _is_own(survey: Survey, place: Place) -> bool:
+    """Not a guard against bad input, nor a part of a built-in rule that a house rule only calls."""
+    home = survey.scenario.procedure.function.__code__.co_filename
+    borrowed = Path(place.file).is_relative_to(_PACKAGE) and not Path(home).is_relative_to(_PACKAGE)
+    return not borrowed and not (place.text.startswith("raise") and "Error" in place.text)
+
+
+def _mixtures(survey: Survey) -> Iterator[Scenario]:
+    """Several parameters changed at once, the same ones every time: many a branch waits for two of them."""
+    choices = {
+        name: values
+        for name, parameter in survey.parameters.items()
+        if (values := across(parameter, survey.scenario.parameters[name], most=COARSE, steps=5).values)
+    }
+    dice = random.Random(0)
+    for _ in range(MIXTURES):
+        mixture = survey.scenario
+        for name, values in choices.items():
+            parameter = survey.parameters[name]
+            if dice.random() < (0.7 if parameter.main or parameter.choices or len(choices) < 8 else 0.2):
+                changed = variant(mixture, {name: dice.choice(values)})
+                mixture = changed if isinstance(changed, Scenario) else mixture
+        yield mixture

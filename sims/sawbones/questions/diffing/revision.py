@@ -1,0 +1,155 @@
+"""Two versions of one procedure, run side by side over each parameter's range."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sawbones.engine.job import Progress
+from sawbones.language.errors import RuleError, SawbonesError
+from sawbones.language.parameters import Parameter
+from sawbones.questions.asking.axes import Axis, Over, axis_of, read_axes
+from sawbones.questions.asking.basis import Skipped
+from sawbones.questions.asking.cells import Case, Cell, run_cells
+from sawbones.questions.asking.metrics import Metrics, chosen_metrics, glimpse
+from sawbones.questions.asking.runner import Runner
+from sawbones.questions.asking.spreads import field_groups
+from sawbones.questions.asking.values import across, finite_range, grid, is_numeric, is_whole, nothing_to_try, shown
+from sawbones.questions.diffing.difference import Difference, difference_in
+from sawbones.results.fields import fields_of
+from sawbones.results.metrics import as_metrics, fields_for
+from sawbones.results.plain import plain
+from sawbones.running.progress import part_of
+from sawbones.running.scenario import Scenario
+from sawbones.running.values import spelt
+
+MOST_SETTINGS = 300
+_FINE, _COARSE = 26, 2
+_GUESSED_STEPS = 10
+
+
+@dataclass(eq=False)
+class Revision:
+    name: str
+    old: Scenario
+    new: Scenario
+    fields: tuple[str, ...] = ()
+    """Those that were compared."""
+    tried: dict[str, tuple[Any, ...]] = field(default_factory=dict)
+    differences: list[Difference] = field(default_factory=list)
+    edits: list[str] = field(default_factory=list)
+    """Sentences on what else differs: parameters, their defaults, fields, and values that only one version takes."""
+    skipped: list[Skipped] = field(default_factory=list)
+    guessed: list[str] = field(default_factory=list)
+
+    @property
+    def identical(self) -> bool:
+        return not self.differences and not self.edits
+
+    @property
+    def same_fields(self) -> list[str]:
+        differing = {each.field for each in self.differences}
+        return [name for name in self.fields if name not in differing]
+
+    @property
+    def same_parameters(self) -> list[str]:
+        """Those at every value of which the two versions agree."""
+        differing = {each.parameter for each in self.differences}
+        return [name for name in self.tried if name not in differing]
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = ("name", "identical", "edits", "same_fields", "same_parameters", "tried", "guessed", "skipped")
+        return {"old": self.old.name, "new": self.new.name} | {part: plain(getattr(self, part)) for part in parts}
+
+    def examine(self, runner: Runner, over: Over | None, metrics: Metrics, progress: Progress | None) -> None:
+        glimpses = glimpse(self.old), glimpse(self.new)
+        read = {name for each in glimpses for name in (*each.tally.read, *each.scenario.population)}
+        axes = read_axes(self.old, over) if over else list(self._axes(read))
+        self.tried = {axis.parameter.name: axis.labels for axis in axes}
+        cases: list[Case] = [({}, {})]
+        for parameter, values, labels in axes:
+            name = parameter.name
+            for value, label in zip(values, labels, strict=True):
+                if not plain(self.old.parameters[name]) == plain(value) == plain(self.new.parameters.get(name)):
+                    cases.append(({name: label}, {name: plain(value)}))  # each version has its own enums and rows
+
+        before, after = (fields_of(each.procedure, each.population) for each in (self.old, self.new))
+        self.edits += _edits(self.old, self.new) + _added_and_removed("field", before, after)
+        asked = as_metrics(metrics or ())
+        for version in (self.old, self.new) if asked else ():
+            chosen_metrics(version, asked)
+        self.fields = fields_for(asked) or tuple(name for name in before if name in after)
+        wider = max(glimpses, key=lambda each: len(each.tally.weights))
+        groups = field_groups(wider, without={*before, *after} - {*self.fields})
+        refused: dict[str, dict[Any, None]] = {}
+        for done, group in enumerate(groups):
+            old, new = (
+                run_cells(runner, version, cases, group, part_of(progress, 2 * done + side, 2 * len(groups)))
+                for side, version in enumerate((self.old, self.new))
+            )
+            for pair in zip(old, new, strict=True):
+                self._compare(*pair, group, refused)
+        self.edits += [sentence.replace("{}", ", ".join(values), 1) for sentence, values in refused.items()]
+
+    def _compare(self, old: Cell, new: Cell, fields: Sequence[str], refused: dict[str, dict[Any, None]]) -> None:
+        name, setting = next(iter(old.settings.items()), ("", None))
+        if old.result and new.result:
+            for each in fields:
+                if found := difference_in(old.result, new.result, each):
+                    self.differences.append(Difference(self.name, name, setting, each, *found))
+        elif not name:
+            raise old.error or new.error or SawbonesError()
+        elif old.result or new.result:
+            which, error = ("new", new.error) if old.result else ("old", old.error)
+            what = f"fails ({error.problem})" if isinstance(error, RuleError) else "refuses to run"
+            refused.setdefault(f"At {name}={{}}, only the {which} version {what}.", {})[spelt(setting)] = None
+
+    def _axes(self, read: set[str]) -> Iterator[Axis]:
+        ours, theirs = self.old.procedure.parameters, self.new.procedure.parameters
+        unmarked = not any(each.main for each in (*ours.values(), *theirs.values()))
+        settings = 0
+        for name in sorted((name for name in ours if name in theirs), key=lambda name: not ours[name].main):
+            declared = [(each.procedure.parameters[name], each.parameters[name]) for each in (self.old, self.new)]
+            values, guessed = _values(declared, fine=unmarked or ours[name].main or theirs[name].main)
+            if name not in read and not (unmarked and len(ours) <= 12):
+                self.skipped.append(Skipped(name, "not read in this scenario"))
+            elif not values:
+                self.skipped.append(Skipped(name, nothing_to_try(ours[name])))
+            elif settings + len(values) > MOST_SETTINGS:
+                self.skipped.append(Skipped(name, f"past the limit of {MOST_SETTINGS} settings"))
+            else:
+                settings += len(values)
+                self.guessed += [name] * guessed
+                yield axis_of(ours[name], values)
+
+
+def _values(declared: Sequence[tuple[Parameter, Any]], *, fine: bool) -> tuple[list[Any], bool]:
+    """What either version declares: the plausible range, and the legal one too where it is short."""
+    trials = [across(each, value, most=_FINE if fine else _COARSE, steps=_GUESSED_STEPS) for each, value in declared]
+    trials = [trial for trial in trials if trial.values and not trial.guessed] or trials
+    values = [value for trial in trials for value in trial.values]
+    for parameter, _ in declared:
+        ends = finite_range(parameter)
+        if fine and ends and is_numeric(parameter) and is_whole(parameter) and ends[1] - ends[0] < _FINE:
+            values += grid(*ends, _FINE, whole=True)
+    distinct: Mapping[Any, Any] = {shown(declared[0][0], value): value for value in reversed(values)}
+    numeric = all(is_numeric(parameter) for parameter, _ in declared)
+    return (sorted(distinct.values()) if numeric else list(distinct.values())[::-1]), all(
+        each.guessed for each in trials
+    )
+
+
+def _edits(old: Scenario, new: Scenario) -> list[str]:
+    edits = _added_and_removed("parameter", list(old.parameters), list(new.parameters))
+    for name, before in old.parameters.items():
+        after, parameter = new.parameters.get(name, before), old.procedure.parameters[name]
+        if plain(before) != plain(after):
+            table = parameter.kind == "table"
+            edits.append(
+                f"The table {name} differs." if table else f"{name} was {spelt(before)}, and is {spelt(after)}."
+            )
+    return edits
+
+
+def _added_and_removed(kind: str, before: Sequence[str], after: Sequence[str]) -> list[str]:
+    added = [f"The {kind} {name} is new." for name in after if name not in before]
+    return added + [f"The {kind} {name} is gone." for name in before if name not in after]
