@@ -109,12 +109,11 @@ def _open_ended(die: Spread, ends: int) -> Spread:
         raise BadDice("oe takes the number of faces at each end, as in d100oe5")
     high, low = die.values > die.high - ends, die.values < die.low + ends
     further = spread.without_tail(_exploded(die, f">{die.high - ends}", None))
-    parts = (
+    return spread.merged(
         die.only(~(high | low)),
         spread.added(die.only(high), further),
         spread.added(die.only(low), spread.negated(further)),
     )
-    return spread.gathered(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _total(die: Spread, count: int, keeping: str | None, counted: str | None) -> Spread:

@@ -57,6 +57,11 @@ def gathered(values: NDArray[np.int64], chances: NDArray[np.float64]) -> Spread:
     return spread.only(spread.chances > 0)
 
 
+def merged(*parts: Spread) -> Spread:
+    """The spread of which these are the parts."""
+    return gathered(np.concatenate([each.values for each in parts]), np.concatenate([each.chances for each in parts]))
+
+
 def added(first: Spread, second: Spread) -> Spread:
     _check_magnitude(first.low + second.low, first.high + second.high)
     pairs = len(first.values) * len(second.values)
@@ -107,7 +112,7 @@ def exploded(stops: Spread, goes_on: Spread) -> Spread:
     layers = [stops]
     for _ in range(depth - 1):
         layers.append(added(layers[-1], goes_on))
-    return gathered(np.concatenate([each.values for each in layers]), np.concatenate([each.chances for each in layers]))
+    return merged(*layers)
 
 
 def without_tail(spread: Spread) -> Spread:
