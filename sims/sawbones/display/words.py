@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from sawbones.files.command_line import command_for as command_for
 from sawbones.language.parameters import Parameter
 from sawbones.language.procedure import Procedure
 from sawbones.results.estimate import Estimate

@@ -45,7 +45,7 @@ def in_a_line(spread: Distribution) -> str:
     low, high = spread.quantile(0.05), spread.quantile(0.95)
     who = "all" if (low, high) == (min(spread), max(spread)) else "9 in 10"
     most = f"{who} have {shown(low)}" + (f" to {shown(high)}" if high > low else "")
-    return f"mean {number(spread.mean, margin=True)}; {most}"
+    return f"mean {number(spread.mean)}; {most}"
 
 
 def by_name(spread: Distribution, *, ranked: bool = True, blank: str = "(none)") -> str:
