@@ -132,7 +132,7 @@ def test_without_exact_the_samplers_check_each_other(plant):
     verification = sb.verify(ward, patients=2000, seed=1)
     assert verification.passed
     assert set(verification.frame.against) == {"scalar", "cohort"}
-    assert "Too many states." in str(verification)
+    assert "The exact engine is out of reach" in str(verification)
     plant("cohort", with_values(hardy=1))
     assert ("scalar", "cause") in failures(sb.verify(ward, patients=2000, seed=1))
 

@@ -23,7 +23,8 @@ def describe(answer: Verification) -> Description:
         lead = f"The engines agree: all {len(answer.checks)} checks passed."
     if answer.why_not_exact:
         notes.append(
-            f"The exact engine is out of reach, so the others were tested against each other. {answer.why_not_exact}"
+            "The exact engine is out of reach, so the others were tested against each other. "
+            "Checking fewer fields, with --field or fields=, may bring it within reach."
         )
     notes.append("Sound engines fail these checks at most once in a million runs.")
     context = [words.scenario_in_words(answer.scenario), f"seed {answer.seed}"]
