@@ -118,3 +118,16 @@ def test_a_party(shell):
     assert "=Anselm is most at risk" in text and "Up by day 42" in text and "no parameters: class." in text
     rows = csv.DictReader(io.StringIO(shell.output("odds victorian.amputation --party party.csv --csv --patients 10")))
     assert {row["name"] for row in rows} == {"'=Anselm", "Zoë"}
+
+
+def test_no_death_seen_is_not_no_death_possible(shell):
+    text = shell.words("odds victorian.anesthetic --patients 10 --seed 1")
+    assert "Everyone in this run survives. Survives over 72%" in text
+    assert "death is not part of these rules" in shell.words("odds rolemaster.set_fracture --patients 10")
+
+
+def test_a_party_that_cannot_die_leads_with_success(shell):
+    Path("party.csv").write_text("name,second_aid\nNovice,10\nExpert,120\n")
+    text = shell.words("odds rolemaster.set_fracture --party party.csv --exact")
+    assert re.search(r"the bone is set runs from [\d.]+%, for Novice, to", text)
+    assert "Survival" not in text
