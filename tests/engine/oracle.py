@@ -7,9 +7,9 @@ from enum import Enum
 from itertools import count
 
 import pytest
-from sawbones.engine.run import run
 
 import sawbones as sb
+from sawbones.engine.run import run
 from sawbones.language.outcome import given_fields
 from sawbones.language.rolling import ROLLER
 
@@ -74,7 +74,10 @@ def brute_force(rule, most_paths=20_000, **parameters):
 def weights(scenario, engine, patients=200, seed=1, fields=None, **options):
     """An engine's patients, or its probability, for each outcome."""
     scenario = scenario if isinstance(scenario, sb.Scenario) else sb.Scenario(scenario)
-    tally = run(scenario.job(fields=fields), engine, patients=patients, seed=seed, **options)
+    return weights_in(run(scenario.job(fields=fields), engine, patients=patients, seed=seed, **options))
+
+
+def weights_in(tally):
     assert not any(tally.unfinished.values())
     found = Counter()
     for row, weight in enumerate(tally.weights.tolist()):

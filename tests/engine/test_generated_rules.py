@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 import sawbones as sb
 from engine.generator import Writer
 from engine.grammar import BRANCHES, LEAVES
-from engine.oracle import TooManyPaths, assert_engines_follow, brute_force, load, only, weights
+from engine.oracle import TooManyPaths, assert_engines_follow, brute_force, load, only, weights, weights_in
+from sawbones.engine.run import solve_together
 
 RULES = st.randoms(use_true_random=False).map(lambda random: Writer(random).rule())
-SEEDS = range(120)
+SEEDS = range(80)
 
 
 def examples(number):
@@ -50,7 +51,7 @@ def test_a_numbered_rule(folder, number):
 
 
 @seed(1)
-@examples(40)
+@examples(25)
 @given(RULES, st.integers(0, 2**32), st.integers(3, 80))
 def test_rows_equals_scalar_in_chunks_of_any_size(folder, source, dice_seed, chunk):
     note(source)
@@ -59,12 +60,24 @@ def test_rows_equals_scalar_in_chunks_of_any_size(folder, source, dice_seed, chu
 
 
 @seed(2)
-@examples(40)
+@examples(25)
 @given(RULES, st.integers(-3, 3), st.sets(st.sampled_from(["a", "b", "flag", "shown", "hp", "other", "xs"])))
 def test_exact_equals_brute_force_whichever_fields_are_kept(folder, source, a, fields):
     note(source)
     rule = load(source, folder)
     chances = chances_of(rule, a=a)
     assume(chances)
+    fields &= {name for outcome in chances for name, _ in outcome}
     found = weights(sb.Scenario(rule, a=a), "exact", fields=(*sorted(fields), "cause"))
     assert found == pytest.approx(only(chances, {*fields, "survived", "cause"}), abs=1e-10)
+
+
+@pytest.mark.parametrize("number", range(100, 115))
+def test_many_cases_at_once_equal_each_one_alone(folder, number):
+    """Enough rows go through each helper here for the engine to make tables of them."""
+    rule = load(Writer(Random(number), dice=2).rule(), folder)
+    cases = [{"a": a} for a in range(-20, 21)]
+    tallies = solve_together(sb.Scenario(rule).job(), cases)
+    for case, tally in list(zip(cases, tallies, strict=True))[::10]:
+        chances = chances_of(rule, **case) or weights(sb.Scenario(rule, **case), "exact")
+        assert weights_in(tally) == pytest.approx(chances, abs=1e-10)

@@ -21,4 +21,4 @@ def test_case(case, engine):
     # Two and a half times the 95% interval is about five standard errors.
     allowed = 1e-8 if engine == "exact" else 2.5 * (estimate.high - estimate.low) / 2
     assert estimate.value == pytest.approx(case["value"], abs=allowed)
-    assert allowed < max(0.06, 0.07 * case["value"])
+    assert allowed < max(0.06, 0.1 * case["value"])

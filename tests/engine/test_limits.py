@@ -85,3 +85,12 @@ def test_a_long_loop_that_ends_loses_nobody(tmp_path, engine, patients):
     result = simulate(text, tmp_path, engine, patients)
     assert result.unfinished == 0
     assert result["turns"].mean.value == pytest.approx(1000, rel=5 / patients**0.5 if patients else 1e-6)
+
+
+@every_engine
+def test_those_who_never_finish_take_no_slow_patient_with_them(tmp_path, engine):
+    text = (
+        "def wait(goal):\n    total = 0\n    while total != goal:\n        total += roll('d1')\n"
+        "def rule():\n    for goal in (-1 if roll('d2') == 1 else 1, 300):\n        wait(goal)\n    return Outcome()"
+    )
+    assert simulate(text, tmp_path, engine, horizon=2000).unfinished == pytest.approx(0.5, abs=0.15)
