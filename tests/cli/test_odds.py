@@ -123,11 +123,11 @@ def test_a_party(shell):
 def test_no_death_seen_is_not_no_death_possible(shell):
     text = shell.words("odds victorian.anesthetic --patients 10 --seed 1")
     assert "Everyone in this run survives. Survives over 72%" in text
-    assert "death is not part of these rules" in shell.words("odds rolemaster.set_fracture --patients 10")
+    assert "death is not part of these rules" in shell.words("odds imperium.treat_infection --patients 10")
 
 
 def test_a_party_that_cannot_die_leads_with_success(shell):
-    Path("party.csv").write_text("name,second_aid\nNovice,10\nExpert,120\n")
-    text = shell.words("odds rolemaster.set_fracture --party party.csv --exact")
-    assert re.search(r"the bone is set runs from [\d.]+%, for Novice, to", text)
+    Path("party.csv").write_text("name,sagacity\nNovice,10\nExpert,120\n")
+    text = shell.words("odds imperium.treat_infection --party party.csv --exact")
+    assert re.search(r"the malady is cured runs from [\d.]+%, for Novice, to", text)
     assert "Survival" not in text

@@ -96,7 +96,7 @@ def _decimals(half_width: float) -> int:
 
 def _figure(value: float, low: float, high: float, *, unit: str = "", sign: str = "", margin: bool) -> str:
     if not math.isfinite(value):
-        return "-"
+        return "-" if math.isnan(value) else str(value)
     half_width = (high - low) / 2
     if not math.isfinite(half_width):
         return f"{value:{sign},.0f}{unit}"

@@ -35,7 +35,7 @@ def command(
     metrics: tuple[str, ...] = (),
     **run: Any,
 ) -> Presented:
-    """What becomes of a patient: who lives, who is infected, and how long recovery takes.
+    """Who lives, who is infected, and how long does recovery take?
 
     SCENARIO is a built-in procedure, a house rule (house.py:name) or a scenario file (.toml). `sawbones rules`
     lists the procedures and their parameters. Dice in place of a number, as in con=3d6, roll it for each patient.

@@ -28,7 +28,7 @@ from sawbones.running.scenario import Scenario
 def command(
     scenario: tuple[str, ...], everything: bool, export: str | None, output: str | None, as_json: bool, force: bool
 ) -> None:
-    """The procedures that there are, or one procedure's parameters, defaults and origins.
+    """List the procedures, or one's parameters, defaults and origins.
 
     Examples:
         sawbones rules

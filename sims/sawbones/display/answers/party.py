@@ -2,6 +2,7 @@
 
 import re
 
+from sawbones.display.answers.result import can_kill
 from sawbones.display.assumptions import assumptions, unfinished
 from sawbones.display.description import Block, Description, Facts, Table
 from sawbones.display.words import (
@@ -27,7 +28,8 @@ _OVER_WHOM = {
 def describe(party: Party) -> Description:
     first = party.results[0]
     whole = first.picked_from or first
-    metrics = [metric for metric in party.metrics if metric != "success" or _success_differs(party)]
+    deadly = any(map(can_kill, party.results))
+    metrics = [metric for metric in party.metrics if _tells_something(party, metric, deadly)] or party.metrics
     rows = [
         [
             name,
@@ -36,10 +38,9 @@ def describe(party: Party) -> Description:
         ]
         for name, result in zip(party.names, party.results, strict=True)
     ]
-    blocks: list[Block] = [
-        Table(["Name", *party.columns, *map(_heading, metrics)], rows),
-        Facts([("Everyone survives", percent(party.everyone_survives, margin=True))]),
-    ]
+    blocks: list[Block] = [Table(["Name", *party.columns, *map(_heading, metrics)], rows)]
+    if deadly:
+        blocks.append(Facts([("Everyone survives", percent(party.everyone_survives, margin=True))]))
     for name, result in zip(party.names, party.results, strict=True):
         blocks += [Facts(each.lines, f"{name}: {each.title}") for each in unfinished(result.picked_from or result)]
     context = [
@@ -50,28 +51,34 @@ def describe(party: Party) -> Description:
     ]
     notes = [f"Columns left out, as they are no parameters: {listed(party.left_out)}."] if party.left_out else []
     notes += [_OVER_WHOM[metric] for metric in metrics if metric in _OVER_WHOM]
-    return Description(title(party.scenario), _finding(party), context, blocks, notes + assumptions(party.results))
+    return Description(
+        title(party.scenario), _finding(party, deadly), context, blocks, notes + assumptions(party.results)
+    )
 
 
 def _heading(metric: str) -> str:
     return re.sub(r"^recovered and days <= (\d+)$", r"Up by day \1", label_of(metric))
 
 
-def _success_differs(party: Party) -> bool:
-    return "survival" not in party.metrics or any(result.success != result.survival for result in party.results)
+def _tells_something(party: Party, metric: str, deadly: bool) -> bool:
+    if metric == "success" and "survival" in party.metrics:
+        return any(result.success != result.survival for result in party.results)
+    return deadly or metric != "survival"
 
 
-def _finding(party: Party) -> str:
+def _finding(party: Party, deadly: bool) -> str:
     procedure = party.scenario.procedure
     everyone = f"The chance that everyone survives is {plainly(party.everyone_survives)}."
+    everyone = everyone if deadly else "Everyone survives, as death is not part of these rules."
     leads_with_success = procedure.headline == "success" and party.results[0].has("success")
     chances = [result.success if leads_with_success else result.survival for result in party.results]
     worst, best = min(chances), max(chances)
     name = party.names[chances.index(worst)]
     if leads_with_success:
         spread = f"is {percent(worst)}"
-        if worst.high < best.low:
-            spread = f"runs from {percent(worst)}, for {name}, to {percent(best)}"
+        if percent(worst) != percent(best):
+            whose = f", for {name}," if worst.high < best.low else ""
+            spread = f"runs from {percent(worst)}{whose} to {percent(best)}"
         return f"The chance that {procedure.success or 'it succeeds'} {spread}. {everyone}"
     others = [each for each in chances if each is not worst]
     stands_out = others and worst.high < min(each.low for each in others)

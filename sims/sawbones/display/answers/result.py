@@ -43,10 +43,7 @@ def describe(
         *_selection(result),
         *_fates(result, medical),
         *(_course(result) if medical else []),
-        *(
-            (f"By day {shown(day)}", f"{percent(result.recovery.by(day), margin=True)} of all patients have recovered")
-            for day in by
-        ),
+        *(_recovered_by(result, day) for day in by),
         *((label_of(metric), _metric(result.metric(metric))) for metric in metrics),
     ]
     blocks += [Facts(standard)] if standard else []
@@ -75,7 +72,7 @@ def finding(result: Result) -> str:
 def _says(result: Result, metric: str) -> str:
     match metric:
         case "survival":
-            return _survivors(result.survival)
+            return _survivors(result.survival) if can_kill(result) else "nobody dies under these rules"
         case "success":
             meaning = result.scenario.procedure.success or "it succeeds"
             return f"the chance that {meaning} is {plainly(result.success)}"
@@ -103,7 +100,8 @@ def _survivors(chance: Estimate) -> str:
     if chance.high <= 0 or chance.low >= 1:
         return "everyone survives" if chance > 0 else "nobody survives"
     if chance <= 0 or chance > 1 - 1e-9:
-        return f"practically {'everyone' if chance > 0 else 'nobody'} survives ({percent(chance)})"
+        who = "everyone" if chance > 0 else "nobody"
+        return f"{who} in this run survives" if chance.patients else f"practically {who} survives"
     return f"{about(chance)} {'survives' if about(chance).startswith('about 1 in') else 'survive'} ({percent(chance)})"
 
 
@@ -111,13 +109,14 @@ def _some_die(result: Result) -> bool:
     return False in result["survived"]
 
 
-def _can_kill(result: Result) -> bool:
+def can_kill(result: Result) -> bool:
+    """Whether the rule has death in it, though this run may have seen none."""
     return _some_die(result) or outline(result.scenario.procedure).deaths
 
 
 def _is_medical(result: Result) -> bool:
     declared = result.scenario.procedure.success
-    return bool(declared) or result.has("infection") or result.has("days") or _can_kill(result)
+    return bool(declared) or result.has("infection") or result.has("days") or can_kill(result)
 
 
 def _selection(result: Result) -> Iterator[Line]:
@@ -133,7 +132,7 @@ def _fates(result: Result, medical: bool) -> Iterator[Line]:
         success = [("Succeeds", _metric(result.success) + (f": {meaning}" if meaning else ""))]
     leads = result.headline == "success"
     yield from success if leads else []
-    if _can_kill(result.picked_from or result):
+    if can_kill(result):
         yield "Survives", percent(result.survival, margin=True)
     elif medical:
         yield "Survives", "everyone: death is " + NOT_IN_THE_RULES
@@ -168,6 +167,11 @@ def _recovery(days: Distribution) -> Iterator[Line]:
     yield "Recovery", f"{quantiles}, mean {number(days.mean, margin=True)} days{_among(days, 'who recover')}"
     if picture := shape(days):
         yield "", f"day {picture}"
+
+
+def _recovered_by(result: Result, day: float) -> Line:
+    who = "these" if result.conditions else "all"
+    return f"By day {shown(day)}", f"{percent(result.recovery.by(day), margin=True)} of {who} patients have recovered"
 
 
 def _among(spread: Distribution, who: str) -> str:
