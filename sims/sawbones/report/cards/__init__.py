@@ -1,0 +1,1 @@
+"""The parts of a card: its choices, controls, figures and printed grid."""

@@ -1,0 +1,105 @@
+"""Runs a study that has been checked, and turns each answer into words, charts and tables."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
+
+from sawbones.display.charts import Chart, chart_of, charts_of, render
+from sawbones.display.charts.metrics import amount, axis_label
+from sawbones.display.description import Description, Table, describe
+from sawbones.engine.job import Progress
+from sawbones.files.csv_text import csv_text, frame_as_csv
+from sawbones.files.values import located
+from sawbones.questions.rulings import Rulings
+from sawbones.report.document import Document, Headline, Part, Picture, Sheet
+from sawbones.report.prose import blocks_of
+from sawbones.report.studies.study import Section, Study
+from sawbones.report.studies.yardstick import Yardstick
+from sawbones.results.estimate import Estimate
+from sawbones.results.result import Result
+
+DPI = 130
+
+
+def answered(study: Study, theme: str, progress: Progress | None) -> Document:
+    answers, parts, said = [], [], set[str]()
+    for number, section in enumerate(study.sections, start=1):
+        with located(section.place) if section.place else nullcontext():
+            answers.append(section.ask() if section.ask else None)
+            part = _part(f"{number:02}-{section.kind}", section, answers[-1], theme)
+        fresh = [note for note in part.answer.notes if note not in said]
+        said.update(fresh)
+        parts.append(replace(part, answer=replace(part.answer, notes=fresh)))
+        if progress:
+            progress(number / len(study.sections))
+    summary = list(blocks_of(study.summary.filled(study.options)))
+    return Document(study.title, study.subtitle, None if summary else _headline(answers), summary, parts, study.command)
+
+
+def _part(name: str, section: Section, answer: Any, theme: str) -> Part:
+    text = list(blocks_of(section.text.filled(section.options)))
+    if answer is None:
+        return Part(name, section.title, text, Description(""))
+    if isinstance(answer, Yardstick):
+        description, charts = answer.description, [answer.chart] * bool(section.charts)
+    else:
+        description = describe(answer, metrics=section.metrics) if isinstance(answer, Result) else describe(answer)
+        asked = section.charts
+        charts = charts_of(answer)[:asked] if isinstance(asked, int) else [chart_of(answer, each) for each in asked]
+    pictures = [_picture(name, chart, theme) for chart in charts]
+    return Part(name, section.title, text, description, pictures, list(_sheets(name, section, answer, description)))
+
+
+def _picture(name: str, chart: Chart, theme: str) -> Picture:
+    files = render(chart, "svg", "png", theme=theme, dpi=DPI)
+    return Picture(
+        name if name.endswith(f"-{chart.name}") else f"{name}-{chart.name}",
+        chart.title,
+        chart.alt,
+        files["svg"],
+        files["png"],
+    )
+
+
+def _sheets(name: str, section: Section, answer: Any, description: Description) -> Iterator[Sheet]:
+    """The figures in full, and then each table as it is shown."""
+    figures = _odds_as_csv(answer, section.metrics) if isinstance(answer, Result) else frame_as_csv(answer.frame)
+    yield Sheet(name, "the figures in full", figures)
+    tables = [block for block in description.blocks if isinstance(block, Table)]
+    for number, table in enumerate(tables, start=1):
+        label = f"table {number}" if len(tables) > 1 else "the table"
+        yield Sheet(f"{name}-table-{number}", label, csv_text(table.columns, table.rows))
+
+
+def _odds_as_csv(result: Result, metrics: Sequence[str]) -> str:
+    """Each field on its own. Every combination of them can run to a million rows."""
+    rows: list[tuple[str, object, Estimate]] = [
+        (each, None, result.metric(each)) for each in (*result.metrics, *metrics)
+    ]
+    spreads = {name: result[name] for name in result.fields}
+    spreads |= {"days, among the recovered": result.recovery} if result.has("recovery_days") else {}
+    rows += [(name, value, chance) for name, spread in spreads.items() for value, chance in spread.items()]
+    lines = [(name, value, *figure.to_dict().values()) for name, value, figure in rows]
+    return csv_text(["metric_or_field", "is", "value", "low", "high"], lines)
+
+
+def _headline(answers: Sequence[Any]) -> Headline | None:
+    """The figure of the first odds, if the study also asks how far the rulings move it."""
+    odds = next((answer for answer in answers if isinstance(answer, Result)), None)
+    readings = next(
+        (each for each in answers if isinstance(each, Rulings) and odds and each.scenario == odds.scenario), None
+    )
+    if odds is None or readings is None:
+        return None
+    metric, (low, high) = readings.metrics[0], readings.span
+    figure = odds.metric(metric)
+    if not figure.known or (metric == "survival" and odds.headline != "survival" and len(odds["survived"]) == 1):
+        return None
+    if low < high:
+        ends = f"{amount(metric, low)} to {amount(metric, high)}"
+        span = f"From {ends} under other readings of the rules, taken one at a time."
+    else:
+        span = "No other reading of the rules moves it."
+    marks = (min(low, figure), figure, max(high, figure)) if figure.kind == "chance" else ()
+    return Headline(axis_label(metric, [figure]), amount(metric, figure), span, marks)

@@ -1,0 +1,77 @@
+"""What a section asks for, read from its entries and checked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sawbones.files.values import beside
+from sawbones.language.errors import InputError, did_you_mean
+from sawbones.questions.asking.axes import read_axes
+from sawbones.questions.asking.metrics import chosen_metrics, lacking
+from sawbones.questions.asking.runner import Options
+from sawbones.report.studies.cast import Cast
+from sawbones.report.studies.entries import Entries
+from sawbones.results.fields import STANDARD_FIELDS, fields_of
+from sawbones.running.arguments import parameter_named
+from sawbones.running.scenario import Scenario
+
+USUAL_CHARTS = 5
+_CHARTS_NEED = {"fates": "survived", "course": "days", "recovery": "days", "infection": "infection"}
+
+
+@dataclass(frozen=True)
+class Request:
+    """One section's entries, with what the whole study gives it."""
+
+    entries: Entries
+    cast: Cast
+    options: Options
+
+    def scenario(self) -> Scenario:
+        """In a study of one scenario, a section need not name it."""
+        only = list(self.cast.scenarios) if len(self.cast.scenarios) == 1 and "scenario" not in self.entries else []
+        return self._named(only[0] if only else self.entries.text("scenario", '"tent"'))
+
+    def scenarios(self, fewest: int, most: int, how_many: str) -> tuple[list[str], list[Scenario]]:
+        names = [self.cast.name_of(each) for each in self.entries.texts("scenarios", '["tent", "theatre"]')]
+        if not fewest <= len(names) <= most:
+            raise InputError(f"It takes {how_many} scenarios, not {len(names)}.")
+        return names, [self._named(name) for name in names]
+
+    def keywords(self, *scenarios: Scenario) -> dict[str, Any]:
+        metrics = self.entries.texts("metrics")
+        for scenario in scenarios if metrics else ():
+            chosen_metrics(scenario, metrics)
+        return {**self.options, "metrics": metrics or None}
+
+    def charts(self, kind: str) -> int | list[str]:
+        """How many, or for odds which ones."""
+        asked = self.entries.values.get("charts", USUAL_CHARTS)
+        if type(asked) is int and asked >= 0:
+            return asked
+        if kind != "odds" or not isinstance(asked, list | str):
+            raise InputError(f"charts is how many to show, such as 1, or 0 for none. It cannot be {asked!r}.")
+        names = self.entries.texts("charts")
+        scenario = self.scenario()
+        known = [name for name, field in _CHARTS_NEED.items() if not lacking(scenario, [field])]
+        known += [name for name in fields_of(scenario.procedure, scenario.population) if name not in STANDARD_FIELDS]
+        for name in names:
+            if name not in known:
+                way_out = did_you_mean(name, known) or f"Its charts are {', '.join(known)}."
+                raise InputError(f"These odds have no chart {name!r}. {way_out}")
+        return list(dict.fromkeys(names))
+
+    def over(self, *scenarios: Scenario) -> dict[str, Any] | None:
+        over = {name: self.values(scenarios[0], name, asked) for name, asked in self.entries.table("over").items()}
+        for scenario in scenarios:
+            read_axes(scenario, over)
+        return over or None
+
+    def values(self, scenario: Scenario, name: str, asked: Any) -> Any:
+        """Those of a table are files, beside the study."""
+        if parameter_named(scenario.procedure, name).kind != "table" or asked is None:
+            return asked
+        listed = asked.split(",") if isinstance(asked, str) else asked if isinstance(asked, list) else [asked]
+        return [beside(self.cast.folder, each) if isinstance(each, str) else each for each in listed]
+
+    def _named(self, name: str) -> Scenario:
+        return self.cast.scenario(name, self.entries.table("parameters"))
