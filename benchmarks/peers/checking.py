@@ -19,7 +19,7 @@ def summary(days, patients, infection=None):
         "mean_days": sum(day * n for day, n in histogram.items()) / alive if alive else None,
     }
     if infection is not None:
-        out["infection"] = {level: int(n) / patients for level, n in zip(LEVELS, infection)}
+        out["infection"] = {level: int(n) / patients for level, n in zip(LEVELS, infection, strict=True)}
     return out
 
 

@@ -99,7 +99,7 @@ def run(
         return _run_cohort(job, patients, seed, report).tally()
     ledger = Ledger(job, plan_for(job, own_dice=True))
     if engine == "rows":
-        for batch, first, count in _batches(ledger, OwnDice(), patients, chunk or _CHUNK, report):
+        for batch, first, count in _batches(ledger, OwnDice(), patients, chunk or 2 * _CHUNK, report):
             ledger.treat(batch, streams.first_states(seed, first, count))
         return ledger.tally()
     from sawbones.engine.scalar import treat_all  # the default engine starts quicker without it

@@ -18,17 +18,19 @@ State = TypeVar("State", int, States)
 _STEP = 0x9E3779B97F4A7C15
 _BITS = 2**64 - 1
 _FRACTION = 53
+_IN_CACHE = 1 << 14
 
 
 def _mixed(state: State) -> State:
+    """All but SplitMix64's last step, which changes only the low bits. Dice are read from the high ones."""
     bits = state >> 30
     bits ^= state
-    for factor, shift in ((0xBF58476D1CE4E5B9, 27), (0x94D049BB133111EB, 31)):
-        bits *= factor
-        if isinstance(bits, int):
-            bits &= _BITS
-        bits ^= bits >> shift
-    return bits
+    bits *= 0xBF58476D1CE4E5B9
+    if isinstance(bits, int):
+        bits &= _BITS
+    bits ^= bits >> 27
+    bits *= 0x94D049BB133111EB
+    return bits & _BITS if isinstance(bits, int) else bits
 
 
 @lru_cache(maxsize=16)
@@ -60,11 +62,15 @@ def _scaled(bits: State, sides: int) -> State:
 
 
 def totals(states: States, dice: Dice) -> NDArray[Any]:
-    bits = _mixed(states)
-    if dice.uniform:
-        small = max(-dice.low, dice.high) < 2**14
-        return _scaled(bits, len(dice.values)).astype(np.int16 if small else np.int64) + dice.low
-    return dice.values.take(_thresholds(dice)[0].searchsorted(bits >> np.uint64(64 - _FRACTION), side="right"))
+    rolled = np.empty(len(states), np.int16 if max(-dice.low, dice.high) < 2**14 else np.int64)
+    for first in range(0, len(states), _IN_CACHE):
+        bits = _mixed(states[first : first + _IN_CACHE])
+        if dice.uniform:
+            rolled[first : first + _IN_CACHE] = _scaled(bits, len(dice.values))
+        else:
+            faces = _thresholds(dice)[0].searchsorted(bits >> 64 - _FRACTION, side="right")
+            rolled[first : first + _IN_CACHE] = dice.values.take(faces)
+    return rolled + dice.low if dice.uniform else rolled
 
 
 class PatientDice:

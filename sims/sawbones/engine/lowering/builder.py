@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
@@ -76,6 +76,8 @@ class Builder:
         self.dispatched: set[str] = set()
         """The attributes looked up so far on values whose class is not known."""
         self.fields: dict[str, None] = {}
+        self.finishes: list[tuple[list[Op], Container[str]]] = []
+        """The operations that end with each Outcome, and the fields that it gives."""
         self.in_hand: dict[Hashable, int] = {}
         """For each place that makes objects, the `intact` bits of those that have been picked up."""
         self._arrivals: dict[str, int] = {}

@@ -56,8 +56,11 @@ def lower(procedure: Procedure, printing: bool = False) -> Lowered:
                 continue
             raise
         if not builder.redo_all:
-            ops: list[Op] = [Set(field_variable(name), Const(None)) for name in _given_names(builder)]
-            ops.append(Block(FINISHED, body))
+            for finish, given in builder.finishes:
+                finish[-1:-1] = [
+                    Set(field_variable(name), Const(None)) for name in _given_names(builder) if name not in given
+                ]
+            ops: list[Op] = [Block(FINISHED, body)]
             if not _found_new_holders(known, ops):
                 deadly = not builder.fields.keys().isdisjoint(("survived", "cause"))
                 branches = frozenset(op.subject for op in walk(ops) if isinstance(op, Note) and op.kind == "branch")
@@ -105,6 +108,7 @@ def _finish(builder: Builder, outcome: Value) -> NoReturn:
             builder.refuse(f"a field can't be called {name}", "Give it another name.")
         builder.fields[name] = None
         builder.ops.append(Set(field_variable(name), value))
+    builder.finishes.append((builder.ops, fields.keys()))
     builder.exit(FINISHED)
 
 

@@ -1,7 +1,6 @@
 """Values that differ from row to row. A value that is the same in every row stays a plain Python object."""
 
 from collections.abc import Hashable, Sequence
-from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,10 @@ Array = NDArray[Any]
 Index = NDArray[np.intp]
 
 
-class Kind(Enum):
-    INT = "int"
-    BOOL = "bool"
-    CODE = "a position in the pool"
-
-
-INT, BOOL, CODE = Kind.INT, Kind.BOOL, Kind.CODE
+Kind = str
+INT, BOOL, CODE = "int", "bool", "a position in the pool"
+_KINDS = {int: INT, bool: BOOL}
+_BEYOND = 1 << 200
 SMALL = 2**15 - 1
 """Numbers up to this size are held in 16 bits, which is several times quicker on long columns."""
 
@@ -106,32 +102,36 @@ class Pool:
 
     def alike(self, parts: Sequence[Any]) -> tuple[list[Any], Kind, int, int]:
         """Columns and plain values as arrays and numbers of one kind, with their bounds."""
-        kinds = {
-            part.kind if type(part) is Column else INT if type(part) is int else BOOL if type(part) is bool else CODE
-            for part in parts
-            if part is not ABSENT
-        }
-        kind = kinds.pop() if len(kinds) == 1 else CODE
+        kind = None
+        for part in parts:
+            if part is not ABSENT:
+                own = part.kind if type(part) is Column else _KINDS.get(type(part), CODE)
+                kind = own if kind is None or kind is own else CODE
         raw: list[Any] = []
-        bounds: list[int] = []
+        low, high = _BEYOND, -_BEYOND
         for part in parts:
             if type(part) is Column:
-                column = self.coded(part) if kind is CODE else part
-                bounds += column.low, column.high
-                raw.append(column.data)
+                if part.kind is not kind:
+                    part = self.coded(part)
+                least, most, part = part.low, part.high, part.data
             elif part is ABSENT:
-                raw.append(None)
+                least, most = low, high
             else:
-                raw.append(self.code(part) if kind is CODE else within_int64(part))
-                bounds.append(int(raw[-1]))
-        low = min(bounds)
-        filler = bool(low) if kind is BOOL else low
-        return [filler if each is None else each for each in raw], kind, low, max(bounds)
+                least = most = part = self.code(part) if kind is CODE else part
+            low, high = least if least < low else low, most if most > high else high
+            raw.append(part)
+        filler = within_int64(low)
+        return [filler if each is ABSENT else each for each in raw], kind or CODE, int(low), int(within_int64(high))
 
     def joined(self, parts: Sequence[Any], spots: Sequence[slice | Index], size: int) -> Any:
         """One value for all rows, from a value for each set of rows."""
-        first = next((part for part in parts if part is not ABSENT), ABSENT)
-        if type(first) is not Column and all(part is first or part is ABSENT for part in parts):
+        first = ABSENT
+        for part in parts:
+            if first is ABSENT:
+                first = part
+            if type(part) is Column or (part is not first and part is not ABSENT):
+                break
+        else:
             return first
         raw, kind, low, high = self.alike(parts)
         if low == high:

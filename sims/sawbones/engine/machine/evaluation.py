@@ -29,17 +29,32 @@ def evaluator(expression: Expr, constants: Names) -> Evaluator:
     if isinstance(expression, Var):
         name = expression.name
         return (lambda rows, run: run.constants[name]) if name in constants else (lambda rows, run: rows.values[name])
-    return _call(expression, constants) if isinstance(expression, Apply) else _choice(expression, constants)
+    evaluate = _call(expression, constants) if isinstance(expression, Apply) else _choice(expression, constants)
+    return _once_a_run(evaluate) if expression.reads <= constants else evaluate
+
+
+def _once_a_run(evaluate: Evaluator) -> Evaluator:
+    def remembered(rows: Rows, run: Run) -> Any:
+        notes = run.notes
+        return notes[evaluate] if evaluate in notes else notes.setdefault(evaluate, evaluate(rows, run))
+
+    return remembered
 
 
 def _call(expression: Apply, constants: Names) -> Evaluator:
     function, on_columns = expression.function, ON_COLUMNS.get(expression.function)
     parts = [evaluator(argument, constants) for argument in expression.arguments]
+    left, right = parts if len(parts) == 2 else (None, None)
 
     def call(rows: Rows, run: Run) -> Any:
-        arguments = [part(rows, run) for part in parts]
+        if left and right:
+            arguments: Sequence[Any] = left(rows, run), right(rows, run)
+            plain = type(arguments[0]) is not Column and type(arguments[1]) is not Column
+        else:
+            arguments = [part(rows, run) for part in parts]
+            plain = Column not in map(type, arguments)
         try:
-            if Column not in map(type, arguments):
+            if plain:
                 result = function(*arguments)
                 return result if type(result) is not int or -INT64 <= result <= INT64 else within_int64(result)
             result = on_columns(*arguments) if on_columns else None

@@ -15,7 +15,7 @@ from sawbones.engine.machine.tables import ORIGIN
 from sawbones.engine.program import Block, Exit, If, Keep, Loop, Names, Note, Op, Region, Roll, Set
 from sawbones.language.dice import as_dice
 
-_FEW_ROWS = 16
+_FEW_ROWS = 48
 
 
 def _names(keep: Keep) -> tuple[tuple[str, ...], tuple[str, ...]]:

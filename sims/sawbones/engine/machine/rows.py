@@ -49,6 +49,13 @@ def concatenated(parts: Sequence[Rows], pool: Pool) -> Rows:
         return parts[0]
     ends = [0, *accumulate([part.size for part in parts])]
     spots = [slice(*pair) for pair in pairwise(ends)]
-    each = [part.values for part in parts]
-    values = {name: pool.joined([values[name] for values in each], spots, ends[-1]) for name in each[0]}
+    values, joined, size = dict(parts[0].values), pool.joined, ends[-1]
+    if len(parts) == 2:  # by far the commonest case, and most variables are the same on both sides
+        others = parts[1].values
+        for name, value in values.items():
+            if value is not others[name] or type(value) is Column:
+                values[name] = joined((value, others[name]), spots, size)
+    else:
+        for name in values:
+            values[name] = joined([part.values[name] for part in parts], spots, size)
     return Rows(values, np.concatenate([part.weight for part in parts]))

@@ -21,6 +21,9 @@ _MOST_KEYS = 20_000
 _ROWS_AT_ONCE = 30_000
 _TURNS_AHEAD = 10
 _NARROW = 64
+_WIDE_ROWS = 2000
+_WIDE_CELLS = 1_000_000
+_WIDE_TURNS = 8
 
 
 def _faces(dice: Expr, run: Run) -> int:
@@ -94,12 +97,12 @@ class Shortcut:
         return through
 
     def suits(self, rows: Rows, turns_done: int, run: Run) -> bool:
-        """Whether to take a loop's next turns through the table. A turn with a loop in it has too many outcomes."""
-        if self.loops is not False:
-            return rows.size < _FEW_ROWS and turns_done >= _TURNS_AHEAD
+        """Whether to take a loop's next turns through the table."""
+        if self.loops is not False:  # a turn with a loop in it has very many outcomes
+            return rows.size < _WIDE_ROWS and turns_done >= 2
         if self.solves == 2 and not self.table.comes_round:
             return turns_done >= 3 * _TURNS_AHEAD  # each turn has led somewhere new so far
-        return bool(self.table.solved or run.source.floor or turns_done >= 2)
+        return bool(self.table.solved or run.source.floor or turns_done >= 4)
 
     def repeatedly(self, rows: Rows, turns: int, run: Run) -> tuple[Rows | None, int]:
         """Takes rows through up to so many turns of a loop."""
@@ -118,9 +121,9 @@ class Shortcut:
         self.given_up = False
         width = table.layout(run.pool).fan.width
         if width > _NARROW:
-            if rows.size * width > 10 * STEP_COST:
+            if rows.size * width > _WIDE_CELLS:
                 raise NoTable  # stage by stage, rows merge on the way
-            turns = 1
+            turns = min(turns, _WIDE_TURNS)
         through, taken = advance(table, rows, which, turns, run)
         self.turns += taken
         return through, taken

@@ -182,6 +182,9 @@ class Cohort(Weighted):
             keys, chances = fan.block(which, fan.width, moves, fan.whole)
             yield (keys + start[:, None]).ravel(), self._random.multinomial(weight, chances).ravel()
             return
+        if np.add.reduce(weight) <= _FEW_CELLS // 2:
+            yield self._one_by_one(weight, which, fan, start, moves, 0)
+            return
         # Cells that expect a patient or more are drawn together. The few patients left over are drawn one by one.
         needed = np.minimum(fan.cells_above(which, 1 / weight) + 1, fan.lengths.take(which))
         for members, width in _bands(needed):
@@ -192,9 +195,15 @@ class Cohort(Weighted):
             counts = head[:, -1] * (fan.lengths.take(dice) > width)
             head[:, -1] -= counts
             yield (keys + starts[:, None]).ravel(), head.ravel()
-            step = len(dice) * _MOST_CELLS // (int(np.add.reduce(counts)) + 1) + 1
-            for first in range(0, len(dice), step):
-                row = np.arange(first, min(first + step, len(dice))).repeat(counts[first : first + step])
-                if len(row):
-                    cells = fan.draw(dice.take(row), width - 1, self._random.random(len(row)))
-                    yield starts.take(row) + moves.take(cells), np.ones(len(row), np.int64)
+            left_over = int(np.add.reduce(counts))
+            if left_over:
+                step = len(dice) * _MOST_CELLS // left_over + 1
+                for part in (slice(first, first + step) for first in range(0, len(dice), step)):
+                    yield self._one_by_one(counts[part], dice[part], fan, starts[part], moves, width - 1)
+
+    def _one_by_one(
+        self, counts: Array, dice: Index, fan: Fan, start: Array, moves: Array, first_cell: int
+    ) -> tuple[Array, Array]:
+        dice = dice.repeat(counts)
+        cells = fan.draw(dice, first_cell, self._random.random(len(dice)))
+        return start.repeat(counts) + moves.take(cells), np.ones(len(dice), np.int64)
