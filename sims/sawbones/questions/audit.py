@@ -39,6 +39,8 @@ class Audit(Showable):
     skipped: Sequence[Skipped]
     guessed: tuple[str, ...]
     """The parameters that declare no range, so that steps around their value were tried."""
+    unfelt: tuple[str, ...]
+    """The rule's own numbers that change nothing here. That is no fault: another scenario may need them."""
     basis: Basis
 
     @property
@@ -58,6 +60,7 @@ class Audit(Showable):
             "findings": self.findings,
             "tried": {name: curve.over[name] for name, curve in self.curves.items()},
             "guessed": self.guessed,
+            "unfelt": self.unfelt,
             "skipped": self.skipped,
         }
         return dict(plain(summary))
@@ -86,4 +89,5 @@ def audit(scenario: Any, *, over: Over | None = None, metrics: Metrics = None, *
         name: Sweep(base, {name: tuple(survey.values(name))}, survey.metrics, cells, runner.basis)
         for name, cells in survey.curves.items()
     }
-    return Audit(base, survey.metrics, findings, curves, survey.skipped, tuple(survey.guessed), runner.basis)
+    guessed, unfelt = tuple(survey.guessed), tuple(survey.unfelt)
+    return Audit(base, survey.metrics, findings, curves, survey.skipped, guessed, unfelt, runner.basis)

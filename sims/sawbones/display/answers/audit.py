@@ -29,6 +29,8 @@ def describe(audit: Audit) -> Description:
         *guessed_notes(audit.guessed, "Declare them with Param, or give --over."),
         *skipped_notes(audit.skipped),
     ]
+    if audit.unfelt:
+        notes.append(f"Of the rule's own numbers, this scenario does not feel {listed(audit.unfelt)}.")
     if audit.curves and not any(each.helps for each in audit.scenario.procedure.parameters.values()):
         notes.append('The rule does not say what is meant to help. With Param(helps="higher"), more can be checked.')
     context = [scenario_in_words(audit.scenario), basis_in_words(audit.basis)]

@@ -65,9 +65,7 @@ class Runner:
     ) -> list[Answer]:
         """A result or an error for each."""
         fields = tuple(fields)
-        if self.settings.engine == "exact":
-            return self._run(scenarios, progress, engine="exact", fields=fields)
-        answers = self._exactly(scenarios, fields, progress) if self._tries_exact else {}
+        answers = self.exactly(scenarios, fields, progress)
         if left := [position for position in range(len(scenarios)) if position not in answers]:
             sampled = self.simulated([scenarios[each] for each in left], fields, self.settings.patients, progress)
             answers |= dict(zip(left, sampled, strict=True))
@@ -81,10 +79,15 @@ class Runner:
         self._simulations += 1
         return self._run(scenarios, progress, engine=self.settings.engine, fields=fields, patients=patients, seed=seed)
 
-    def _exactly(
-        self, scenarios: Sequence[Scenario], fields: tuple[str, ...], progress: Progress | None
+    def exactly(
+        self, scenarios: Sequence[Scenario], fields: tuple[str, ...], progress: Progress | None = None
     ) -> dict[int, Answer]:
-        """A procedure's first scenario goes ahead alone, so that a rule which is out of reach fails only once."""
+        """By position, the answers that `exact` gives. One that the user asked for by name tries its hardest."""
+        if self.settings.engine == "exact":
+            return dict(enumerate(self._run(scenarios, progress, engine="exact", fields=fields)))
+        if not self._tries_exact:
+            return {}
+        # A procedure's first scenario goes ahead alone, so that a rule which is out of reach fails only once.
         answers: dict[int, Answer] = {}
         for position, scenario in enumerate(scenarios):
             if (scenario.procedure, fields) not in self._within_reach:

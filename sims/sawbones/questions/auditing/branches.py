@@ -83,6 +83,7 @@ def _mixtures(survey: Survey) -> Iterator[Scenario]:
         for name, values in choices.items():
             parameter = survey.parameters[name]
             if dice.random() < (0.7 if parameter.main or parameter.choices or len(choices) < 8 else 0.2):
-                changed = variant(mixture, {name: dice.choice(values)})
+                several = parameter.kind == "list" and dice.random() < 0.3
+                changed = variant(mixture, {name: dice.choices(values, k=2) if several else dice.choice(values)})
                 mixture = changed if isinstance(changed, Scenario) else mixture
         yield mixture

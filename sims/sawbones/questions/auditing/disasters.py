@@ -42,7 +42,8 @@ def _errors(survey: Survey, name: str) -> Iterator[Finding]:
         where = stretches(values, survey.values(name))
         if isinstance(error, RuleError) and name not in survey.guessed:
             message = f"The rule fails where {name} is {where}: {cells[0].problem}"
-            yield Finding("error", name, message, survey.command_over(name, values), values, place=error.place)
+            command = survey.command_over(name, survey.values(name))
+            yield Finding("error", name, message, command, values, place=error.place)
         else:
             survey.skipped.append(Skipped(name, f"at {where}: {cells[0].problem}"))
 

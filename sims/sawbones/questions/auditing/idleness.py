@@ -2,6 +2,7 @@
 
 import dis
 from collections.abc import Iterator, Sequence
+from itertools import count
 from types import CodeType
 from typing import Any
 
@@ -38,6 +39,9 @@ def idle_parameters(survey: Survey, progress: Progress | None) -> Iterator[Findi
         tried, idle = survey.values(name), tuple(value for values in own for value in values)
         where = ", or is ".join(stretches(values, tried) for values in own)
         whole = len(own[0]) == len(survey.answered(name))
+        if whole and not survey.is_main(name):
+            survey.unfelt.append(name)
+            continue
         message = f"{name} changes nothing" + (f" at any value tried ({where})." if whole else f" while it is {where}.")
         yield Finding("no effect", name, message, survey.command_over(name, idle if whole else tried), idle)
 
@@ -83,11 +87,12 @@ def _still_flat(
 ) -> list[tuple[str, Stretch]]:
     """The metrics stand still. So must the other fields, at a stretch's ends and beside the first."""
     probes = [[stretch[at][1].scenario for at in sorted({0, 1, len(stretch) - 1})] for _, stretch in suspects]
-    answers = iter(survey.runner.many([each for probe in probes for each in probe], fields, progress))
+    answers = survey.runner.exactly([each for probe in probes for each in probe], tuple(fields), progress)
+    positions = count()
     kept = []
     for suspect, probe in zip(suspects, probes, strict=True):
-        answered = [next(answers) for _ in probe]
-        solved = [each for each in answered if isinstance(each, Result) and each.exact]
+        answered = [answers.get(next(positions)) for _ in probe]
+        solved = [each for each in answered if isinstance(each, Result)]
         if len(solved) < len(probe):
             survey.skipped.append(Skipped(suspect[0], f"its effect on {', '.join(fields)}: exact is out of reach"))
         elif all(same_spreads(solved[0], other) for other in solved[1:]):

@@ -35,6 +35,7 @@ class Survey:
         self.unread: list[Parameter] = []
         self.skipped: list[Skipped] = []
         self.guessed: list[str] = []
+        self.unfelt: list[str] = []
         self.narrowed = False
         """Whether the user picked what to vary."""
 
@@ -68,6 +69,10 @@ class Survey:
         yield self.result
         yield from (cell.result for cells in self.curves.values() for cell in cells if cell.result)
 
+    def is_main(self, name: str) -> bool:
+        """In a rule that marks none as main, they all are."""
+        return self.parameters[name].main or not any(each.main for each in self.parameters.values())
+
     def is_ordered(self, name: str) -> bool:
         return all(map(is_number, self.values(name)))
 
@@ -86,10 +91,9 @@ class Survey:
     def _axes(self) -> Iterator[Axis]:
         """What a GM usually sets comes first, so that it is never what the limit on runs leaves out."""
         read = {*self.result.tally.read, *self.glimpse.tally.read, *self.scenario.population}
-        unmarked = not any(each.main for each in self.parameters.values())
         runs = 0
         for parameter in sorted(self.parameters.values(), key=lambda each: not each.main):
-            name, most = parameter.name, FINE if parameter.main or unmarked else COARSE
+            name, most = parameter.name, FINE if self.is_main(parameter.name) else COARSE
             values, guessed = across(parameter, self.scenario.parameters[name], most=most, steps=_GUESSED_STEPS)
             if name not in read:
                 self.unread.append(parameter)

@@ -33,4 +33,4 @@ def stretches(chosen: Sequence[Any], tried: Sequence[Any]) -> str:
             phrases.append(f"{spelt(values[0])} to {spelt(values[-1])}")
         elif is_chosen:
             phrases += map(spelt, values)
-    return " or ".join(phrases)
+    return " or ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))

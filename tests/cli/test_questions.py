@@ -1,0 +1,52 @@
+import csv
+import io
+import shutil
+
+import pytest
+
+import question_rules
+
+QUESTIONS = {
+    "compare rules.py:clinic --vs clean=yes --vs rules.py:check": ("tie", "raises survival by 7.50 points"),
+    "diff rules.py:check rules.py:capped": ("change_high", "largest difference is at skill=19"),
+    "sweep rules.py:clinic --over skill=8..12:2 --over clean": ("high", "Survival runs from 42.50%"),
+    "solve rules.py:bleed_out --for skill=1..20 --goal 'survival >= 99%'": ("high", "skill=14 is the least"),
+    "levers rules.py:clinic": ("change_high", "clean=yes would help most"),
+    "rulings rules.py:clinic": ("change_high", "frailty matters most"),
+    "audit rules.py:hopeless": ("message", "Nobody survives where skill is 1 or 2"),
+}
+
+
+@pytest.fixture(autouse=True)
+def rules(shell):
+    shutil.copy(question_rules.__file__, "rules.py")
+
+
+@pytest.mark.parametrize("line", QUESTIONS)
+def test_each_question_answers_in_words_json_csv_and_a_chart(shell, tmp_path, line):
+    last_column, said = QUESTIONS[line]
+    assert said in shell.words(f"{line} --chart answer.svg")
+    assert "<svg" in (tmp_path / "answer.svg").read_text("utf-8")
+    assert shell.json(f"{line} --jobs 2")["engine"] == "exact"
+    header, *rows = csv.reader(io.StringIO(shell.output(f"{line} --csv")))
+    assert header[-1] == last_column
+    assert rows
+
+
+@pytest.mark.parametrize("line", QUESTIONS)
+def test_each_question_can_simulate_and_shows_its_seed(shell, line):
+    assert "10,000 patients each, seed 4" in shell.words(f"{line} --engine cohort --patients 10k --seed 4")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("compare rules.py:check", "--vs sterile=yes"),
+        ("sweep rules.py:check --over skill=1..99", "out of range"),
+        ("solve rules.py:bleed_out --for skill --goal survival>=90%", "--for skill=1..20"),
+        ("diff victorian rolemaster", "no procedure of the same name"),
+        ("levers rules.py:check --metric days", "not part of these rules"),
+    ],
+)
+def test_bad_input(shell, line, said):
+    assert said in " ".join(shell.refusal(line).split())

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+import sawbones as sb
+from question_rules import capped, capped_but_scarred, check, clinic, divided
+from sawbones.cli.main import run
+from sawbones.display.description import describe
+
+RULE = """
+from sawbones import Outcome, procedure, roll
+
+@procedure
+def {name}(skill: int = 10, hp: int = 8) -> Outcome:
+    return Outcome(survived=roll("d40") <= skill + hp, scars={scars})
+"""
+
+
+def written(path, name="stitch", scars="roll('d6')"):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(RULE.format(name=name, scars=scars))
+    return path
+
+
+def test_a_change_far_from_the_defaults_is_found():
+    diff = sb.diff(check, capped)
+    survived = diff.frame[diff.frame.field == "survived"]
+    assert list(survived.setting) == [19, 18, 17, 16]
+    assert list(survived.change) == pytest.approx([-0.2, -0.15, -0.1, -0.05])
+    assert not diff.identical
+    assert describe(diff).lead.endswith("As they stand, they agree.")
+
+
+def test_a_new_shape_with_the_same_mean_is_found(tmp_path):
+    diff = sb.diff(written(tmp_path / "old.py"), written(tmp_path / "new.py", scars="roll('d4') + 1"))
+    assert {(each.field, round(each.moved, 9)) for each in diff.differences} == {("scars", round(1 / 3, 9))}
+    assert diff.revisions[0].same_fields == ["survived", "cause"]
+
+
+def test_a_rewrite_that_changes_nothing_is_identical(tmp_path):
+    rewritten = written(tmp_path / "new.py", scars="roll('d3') * 2 - roll('d2') + 1")
+    diff = sb.diff(written(tmp_path / "old.py"), rewritten)
+    assert diff.identical
+    assert diff.frame.empty
+    assert diff.revisions[0].same_parameters == ["skill", "hp"]
+
+
+def test_edits_that_are_no_figures():
+    assert sb.diff(capped, capped_but_scarred).revisions[0].edits == ["The field scars is new."]
+    assert "At skill=4, only the new version fails" in sb.diff(check, divided).revisions[0].edits[0]
+    assert sb.diff(clinic, sb.Scenario(clinic, frailty=3)).revisions[0].edits == ["frailty was 2, and is 3."]
+
+
+def test_two_sets(tmp_path):
+    for folder, names in {"old": ["stitch", "splint", "leech"], "new": ["stitch", "splint", "cup"]}.items():
+        for name in names:
+            changed = (folder, name) == ("new", "splint")
+            written(tmp_path / folder / f"{name}.py", name, "roll('d6') + (hp == 11)" if changed else "roll('d6')")
+    diff = sb.diff(tmp_path / "old", tmp_path / "new")
+    assert (diff.added, diff.removed) == (["cup"], ["leech"])
+    assert [(each.procedure, each.parameter, each.setting) for each in diff.differences] == [("splint", "hp", 11)]
+    assert json.loads(json.dumps(diff.to_dict(), allow_nan=False))["identical"] is False
+
+
+def test_a_copy_of_a_built_in_rule_is_identical(tmp_path):
+    assert run(["new", str(tmp_path / "mine.py"), "--from", "tao.amputation"]) == 0
+    diff = sb.diff("tao.amputation", tmp_path / "mine.py")
+    assert diff.identical, str(diff)
+    assert {"category", "con", "jeopardy_table"} <= {*diff.revisions[0].same_parameters}
+
+
+def test_noise_is_no_difference():
+    assert sb.diff(check, capped, over="skill=1..15", engine="cohort", patients=100, seed=1).identical
+    assert not sb.diff(check, capped, engine="cohort", patients=10_000, seed=1).identical
+
+
+def test_values_set_in_both():
+    assert "" in {each.parameter for each in sb.diff(check, capped, at={"skill": 18}).differences}
+    with pytest.raises(sb.InputError, match="Did you mean skill"):
+        sb.diff(check, capped, at={"skil": 18})

@@ -1,0 +1,78 @@
+import pytest
+
+import sawbones as sb
+from question_rules import bleed_out, check, clinic, potency, window
+from sawbones.display.description import describe
+
+
+def test_the_least_con_for_95_percent():
+    assert sb.solve("victorian.amputation", "con", "survival >= 95%").value == 14
+
+
+def test_out_of_reach_is_an_answer():
+    solution = sb.solve("victorian.amputation", "skill", "survival >= 0.9")
+    assert (solution.value, solution.best_at) == (None, 19)
+    assert solution.best == pytest.approx(0.782, abs=5e-4)
+    assert describe(solution).lead.endswith("out of reach; the best is 78.22%, at skill 19.")
+
+
+@pytest.mark.parametrize(
+    ("goal", "value"),
+    [
+        ("survival >= 30%", 6),
+        ("survival > 30%", 7),
+        ("survival <= 0.3", 1),
+        ("survival < 5%", None),
+        ("survival == 62%", 12),
+        ("Survival = 63 %", 13),
+        ("not survived <= 10%", 18),
+    ],
+)
+def test_each_sign_at_its_boundary(goal, value):
+    assert sb.solve(check, "skill", goal).value == value
+
+
+def test_it_assumes_no_monotony():
+    solution = sb.solve(window, "dose=1..20", "survival >= 90%")
+    assert solution.meeting == [7, *range(15, 21)]
+    assert "fails at 8" in describe(solution).lead
+
+
+def test_choices_and_illegal_values():
+    assert sb.solve(clinic, "bed", "survival >= 60%").value == "cot"
+    assert sb.solve(clinic, "clean", "survival >= 40%").value is False
+    assert sb.solve(sb.Scenario(clinic, dose=3), "skill", "survival >= 1%").value == 3
+
+
+def test_a_float_is_searched_by_ever_finer_steps():
+    solution = sb.solve(potency, "share", "survival >= 43.7%")
+    assert solution.value == pytest.approx(0.437)
+    assert not solution.whole_range
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_noise_never_decides(seed):
+    near = sb.solve(check, "skill", "survival >= 51%", patients=200, seed=seed)
+    assert (near.value, near.tie) == (11, False)
+    dead_heat = sb.solve(check, "skill", "survival >= 50%", patients=200, seed=seed)
+    assert (dead_heat.value, dead_heat.tied) == (11, [10])
+    assert "It is a tie with 10" in describe(dead_heat).lead
+
+
+def test_a_target_midway_between_two_values_is_a_tie():
+    assert sb.solve(check, "skill", "survival == 52.5%", patients=1000, seed=1).tied == [10, 11]
+
+
+@pytest.mark.parametrize(
+    ("rule", "goal", "said"),
+    [
+        (bleed_out, "survival >= 90%", r"--for skill=1\.\.20"),
+        (check, "survival >= 95", "Write 95%"),
+        (check, "survival", "Compare a metric with a number"),
+        (check, "survival >= 90% and recovery_days <= 4", "one metric"),
+        (check, "survivl >= 90%", "Did you mean surviv"),
+    ],
+)
+def test_bad_input(rule, goal, said):
+    with pytest.raises(sb.InputError, match=said):
+        sb.solve(rule, "skill", goal)
