@@ -50,6 +50,30 @@ class Patient:
         return self.hp < 3
 
 
+@dataclass
+class Bed:
+    patient: Patient
+    chart: list
+
+
+def heir(old, hp):
+    new = Patient(hp)
+    old.scars += 1
+    new.hp += old.hp % 3
+    return new
+
+
+def weaker(one, other):
+    return one if one.hp < other.hp else other
+
+
+def shifted(old, by):
+    new = [by]
+    for item in old[:2]:
+        new.append(item + by)
+    return new
+
+
 ROWS = (Row(2, Grade.LOW), Row(-1, Grade.HIGH), Row(0, Grade.MID))
 COSTS = {"cut": 1, "burn": -2, "bite": 3}
 """
@@ -58,12 +82,14 @@ COSTS = {"cut": 1, "burn": -2, "bite": 3}
 LOCALS = """\
 b, c, flag, x, word, maybe, grade, mixed = 2, -3, False, 0.5, "cut", None, Grade.LOW, 1
 q = $other_patient
-ys = $other_list"""
+ys = $other_list
+bed = Bed(q, xs)"""
 
 # The text shows the difference between True, 1 and 1.0, which compare equal.
 OUTCOME = (
     "a=a, b=b, c=c, flag=flag, x=x, word=word, maybe=maybe, grade=grade, shown=f'{mixed} {flag} {b}', "
-    "hp=p.hp, scars=p.scars, other=q.hp, xs=tuple(xs), ys=tuple(ys)"
+    "hp=p.hp, scars=p.scars, other=q.hp, xs=tuple(xs), ys=tuple(ys), "
+    "in_bed=bed.patient.hp, chart=tuple(bed.chart)"
 )
 
 LEAVES = {
@@ -92,8 +118,8 @@ LEAVES = {
     "divisor": ["2", "3", "-2", "-3"],
     "name": ["a", "b", "c"],
     "place": ["a", "b", "c", "$patient.hp", "$patient.scars"],
-    "patient": ["p", "q"],
-    "list": ["xs", "ys"],
+    "patient": ["p", "q", "bed.patient"],
+    "list": ["xs", "ys", "bed.chart"],
     "other_patient": ["p", "Patient(4)"],
     "other_list": ["xs", "[2, 1]"],
     "compare": ["<", "<=", "==", "!=", ">", ">="],
@@ -120,6 +146,11 @@ LEAVES = {
         "q = p if $bool else q",
         "p, q = q, p",
         "q = Patient($int)",
+        "$patient = heir($patient, $int)",
+        "$patient, $patient = $patient, heir($patient, 2)",
+        "$patient = weaker($patient, heir($patient, $int))",
+        "bed = Bed($patient, $list)",
+        "$list = shifted($list, $int)",
         "$list.append($int)",
         "$list[0] = $int",
         "$list[-1] += $int",

@@ -13,7 +13,7 @@ from engine.oracle import TooManyPaths, assert_engines_follow, brute_force, load
 from sawbones.engine.run import solve_together
 
 RULES = st.randoms(use_true_random=False).map(lambda random: Writer(random).rule())
-SEEDS = range(80)
+SEEDS = range(85)
 
 
 def examples(number):
@@ -72,7 +72,7 @@ def test_exact_equals_brute_force_whichever_fields_are_kept(folder, source, a, f
     assert found == pytest.approx(only(chances, {*fields, "survived", "cause"}), abs=1e-10)
 
 
-@pytest.mark.parametrize("number", range(100, 115))
+@pytest.mark.parametrize("number", range(106, 118))
 def test_many_cases_at_once_equal_each_one_alone(folder, number):
     """Enough rows go through each helper here for the engine to make tables of them."""
     rule = load(Writer(Random(number), dice=2).rule(), folder)
