@@ -14,8 +14,8 @@ from sawbones.language.procedure import Procedure
 
 _GUARD = "_sawbones_guard"
 _MADE_BY = "_sawbones."
-_STUCK_PATIENTS = 3
-_LEAST_PATIENCE = 200
+_STUCK_PATIENTS = 10
+_LEAST_PATIENCE = 1000
 
 
 class Unfinished(BaseException):

@@ -20,7 +20,7 @@ from sawbones.engine.tally import outcomes
 from sawbones.language.errors import LimitError, Place, SawbonesError
 from sawbones.language.procedure import Procedure
 
-MOST_OUTCOMES = 2_000_000
+MOST_OUTCOMES = 4_000_000
 MOST_STATES = 6_000_000
 """For `exact`, at any one point of a rule."""
 MOST_WORK = 5e9
@@ -59,7 +59,7 @@ class Ledger:
             self.unfinished[place] += run.source.mass(stuck)  # type: ignore[assignment]
         if rows:
             counted = rows if run.source.merges else Rows(rows.values, np.ones(rows.size, np.int64))
-            self.add(counted.merged(run.pool), run.pool)
+            self.add(run.source.merged(rows, run.pool) if run.source.floor else counted.merged(run.pool), run.pool)
 
     def add(self, rows: Rows, pool: Pool) -> None:
         moved = Rows({name: self.pool.adopt(value, pool) for name, value in rows.values.items()}, rows.weight)

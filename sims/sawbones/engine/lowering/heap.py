@@ -15,7 +15,7 @@ from sawbones.engine.program import Choose, Const, Expr, Note, Var
 CONTAINERS = (list, dict, set, Counter)
 _COPIED = "~copied"
 _CHANGED = "~changed"
-_MOST_HOLDERS = 6
+_MOST_HOLDERS = 10
 
 
 def field_slot(builder: Builder, thing: Mutable, name: str) -> Slot:

@@ -7,6 +7,7 @@ import numpy as np
 
 from sawbones.engine.machine.columns import INT, Array, Column, Index, storage
 from sawbones.engine.machine.grouping import WIDEST_KEY, grouped, is_dense, totals
+from sawbones.engine.machine.matrices import matrices_of
 from sawbones.engine.machine.rows import Rows
 from sawbones.engine.machine.sources import Weighted
 from sawbones.engine.machine.state import Run
@@ -100,6 +101,10 @@ def advance(table: Table, rows: Rows, which: Index, turns: int, run: Run) -> tup
     packing = Packing(table, rows, turns, run)
     fan, stride, span, start, weight = packing.layout.fan, packing.stride, packing.span, packing.start, rows.weight
     floor = source.floor if run.depth or table.region.looped else 0.0
+    matrices = matrices_of(packing.layout, packing.moves, stride) if floor and turns > 8 else None
+    if matrices and (done := matrices.run(which, start, weight, turns, floor)):
+        run.spend(len(done[0]) + 100 * done[2])
+        return packing.unpack(*_total([done[:2]], span, 0)), done[2]
     leaving_from = table.size * stride if table.repeats else 0
     unsolved_from = table.solved * stride
     left: list[tuple[Array, Array]] = []

@@ -49,11 +49,14 @@ class Pool:
         self.objects: list[Any] = []
         self._codes: dict[Hashable, int] = {}
         self._by_address: dict[int, int] = {}
+        self.work = 0
+        """What CPython has done for these values lately, in the units of `Run.work`."""
 
     def code(self, value: Any) -> int:
         code = self._by_address.get(id(value))  # a table's row can be large, and comes up again and again
         if code is None:
             code = self._codes.setdefault(identity(value), len(self.objects))
+            self.work += 100 + (10 * len(value) if type(value) in (list, tuple, str) else 0)
             if code == len(self.objects):
                 self.objects.append(value)
                 self._by_address[id(value)] = code

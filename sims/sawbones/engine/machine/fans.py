@@ -25,10 +25,10 @@ class Fan:
         """Whether every stretch is as long as the longest. If not, each has one spare cell."""
         room = np.full(len(self.lengths), self.width) if self.is_even else self.lengths + 1
         self.starts = room.cumsum() - room
-        self._die = np.arange(len(room)).repeat(room)
-        across = np.arange(len(self._die)) - self.starts.take(self._die)
-        real = across < self.lengths.take(self._die)
-        self.faces = order.take((self.lengths.cumsum() - self.lengths).take(self._die) + across * real)
+        self.die = np.arange(len(room)).repeat(room)
+        across = np.arange(len(self.die)) - self.starts.take(self.die)
+        real = across < self.lengths.take(self.die)
+        self.faces = order.take((self.lengths.cumsum() - self.lengths).take(self.die) + across * real)
         """Which of the given faces each cell stands for."""
         self.chances = chances.take(self.faces) * real
 
@@ -45,7 +45,7 @@ class Fan:
     @cached_property
     def whole(self) -> Array:
         """The chances, with any mass that was cut shared out."""
-        whole: Array = self.chances / np.add.reduceat(self.chances, self.starts).take(self._die)
+        whole: Array = self.chances / np.add.reduceat(self.chances, self.starts).take(self.die)
         return whole
 
     @cached_property
@@ -64,7 +64,7 @@ class Fan:
 
     @cached_property
     def _rarity(self) -> Array:
-        rarity: Array = _SPACING * self._die - np.log(np.maximum(self.chances, _LEAST))
+        rarity: Array = _SPACING * self.die - np.log(np.maximum(self.chances, _LEAST))
         return rarity
 
     def cells_above(self, dice: Index, chance: Array) -> Index:

@@ -11,12 +11,13 @@ from sawbones.engine.machine.tables import NoTable
 from sawbones.engine.program import Loop, Region
 from sawbones.language.errors import SawbonesError
 
-_FIRST_LOOK = 32
+_FIRST_LOOK = 64
 _PATIENCE = 20_000_000
 """The work after which a loop that nobody is leaving is put to the test."""
 _PARTY = 128
 _PARTY_WORK = 40_000 * STEP_COST
 _LONE_WORK = 300_000 * STEP_COST
+_SLOW_GOING = 1000
 _FEW_ROWS = 24
 
 
@@ -35,23 +36,30 @@ def loop_step(loop: Loop, turn: Step, region: Region | None) -> Step:
 def _repeat(loop: Loop, turn: Step, region: Region | None, entering: Rows, run: Run) -> None:
     source, rows = run.source, entering
     horizon = run.horizon + loop.counted  # a `for` takes one more turn to find that it is over
-    turns, next_look, work_before = 0, _FIRST_LOOK, run.work
-    mass_before = -1.0
+    turns, next_look = 0, _FIRST_LOOK
+    work_before = work_at_look = run.work
+    mass_before = source.mass(rows)
+    cleared_until = 0
     while turns < horizon:
         through, taken = _turns(turn, region, rows, turns, min(next_look, horizon) - turns, run)
         if through is None:
             return
         rows, turns = through, turns + taken
-        if turns >= next_look:
-            mass = source.mass(rows)
-            stalled = abs(mass - mass_before) <= 1e-9 * mass and not run.scouting
-            mass_before, next_look = mass, 2 * turns
-            if stalled and not loop.counted and (loop.place in run.notes or run.work - work_before > _PATIENCE):
-                more = _scout(turn, rows, horizon - turns, run, thorough=loop.place not in run.notes)
-                if more is None:
-                    run.notes[loop.place] = "some never leave"
-                    break
-                next_look += more
+        if turns < next_look and run.work - work_at_look < _PATIENCE:
+            continue
+        mass = source.mass(rows)
+        stalled = abs(mass - mass_before) <= 1e-9 * mass and turns >= cleared_until
+        mass_before, next_look, work_at_look = mass, max(next_look, 2 * turns), run.work
+        if stalled and (loop.place in run.notes or run.work - work_before > _PATIENCE):
+            if run.is_trial:
+                if source.merges and not loop.counted and turns > _FIRST_LOOK:
+                    raise OverBudget  # a table can't hold patients who never leave
+                continue
+            more = _scout(loop, turn, rows, horizon - turns, run)
+            if more is None:
+                run.notes[loop.place] = "some never leave"
+                break
+            cleared_until = 2 * turns + more
     run.unfinished.append((loop.place, rows))
 
 
@@ -75,30 +83,29 @@ def _turns(turn: Step, region: Region | None, rows: Rows, done: int, most: int, 
     return through, 1
 
 
-def _scout(turn: Step, rows: Rows, turns_left: int, run: Run, thorough: bool) -> int | None:
+def _scout(loop: Loop, turn: Step, rows: Rows, turns_left: int, run: Run) -> int | None:
     """Sends patients ahead: a party some of the way, then one to the horizon. Gives the turns until one leaves."""
-    if run.is_trial:
-        raise OverBudget
+    first_time = loop.place not in run.notes
     members = np.random.default_rng(0).permutation(max(rows.size, _PARTY))[:_PARTY] % rows.size
     party = rows.take(members, run.pool, weight=streams.first_states(0, 0, _PARTY))
-    turns = _until_one_leaves(turn, party, turns_left, run.trial(OwnDice(), _PARTY_WORK * (1 if thorough else 0.1)))
-    if turns is None and thorough:
-        alone = rows.take(members[:1], run.pool)
-        turns = _until_one_leaves(turn, alone, turns_left, run.trial(OnePatient(), _LONE_WORK))
-    return turns
+    turns, left = _march(turn, party, turns_left, run.trial(OwnDice(), _PARTY_WORK * (1 if first_time else 0.1)))
+    if not left and first_time and _SLOW_GOING < turns < turns_left:
+        turns, left = _march(turn, rows.take(members[:1], run.pool), turns_left, run.trial(OnePatient(), _LONE_WORK))
+    may_yet_end = loop.counted and first_time and turns < turns_left
+    return turns_left if may_yet_end and not left else turns if left else None
 
 
-def _until_one_leaves(turn: Step, scouts: Rows, turns_left: int, trial: Run) -> int | None:
-    trial.scouting = True
+def _march(turn: Step, scouts: Rows, turns_left: int, trial: Run) -> tuple[int, bool]:
+    """The turns taken, and whether anyone left."""
     for turns in range(turns_left):
         try:
             trial.spend(0)
             through = turn(scouts, trial)
         except OverBudget:
-            break
+            return turns, False
         except SawbonesError:
-            return turns
+            return turns, True
         if through is None or through.size < scouts.size:
-            return turns
+            return turns, True
         scouts = through
-    return None
+    return turns_left, False

@@ -70,7 +70,7 @@ class Shortcut:
         self.visits += 1
         cells = rows.size * self.faces
         if table.region.looped and self.loops is not False:
-            sharing = 16 if isinstance(run.source, Cohort) else 4  # a cohort's own loops end sooner than a table's
+            sharing = 6 if isinstance(run.source, Cohort) else 4  # a cohort's own loops end sooner than a table's
             worth_solving = max(rows.size // sharing, _FEW_KEYS * (run.depth > 0), rows.size * (self.visits > 2))
         elif self.visits > 1:
             worth_solving = rows.size * (cells > _FEW_CELLS // 2)

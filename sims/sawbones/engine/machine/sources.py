@@ -15,6 +15,8 @@ from sawbones.language.dice import Dice
 
 Pieces = Iterator[tuple[Array, Array]]
 _FEW_CELLS = 4096
+_VERY_MANY_ROWS = 750_000
+_MOST_SHED = 4e-9
 _MOST_CELLS = 1 << 20
 
 
@@ -136,6 +138,19 @@ def _bands(needed: Index) -> Iterator[tuple[Index, int]]:
 class Exact(Weighted):
     def __init__(self, floor: float, most_rows: int) -> None:
         self.floor, self.most_rows = floor, most_rows
+        self._may_shed = _MOST_SHED
+
+    def merged(self, rows: Rows, pool: Pool) -> Rows:
+        """Of very many rows, most weigh next to nothing. Some of those go, and are reported as cut."""
+        rows = rows.merged(pool)
+        if rows.size < _VERY_MANY_ROWS:
+            return rows
+        order = np.frexp(rows.weight)[1]
+        order -= order.min()
+        lighter = np.bincount(order, rows.weight).cumsum()
+        shed = int(lighter.searchsorted(self._may_shed / 8))
+        self._may_shed -= lighter[shed - 1] if shed else 0
+        return rows.take((order >= shed).nonzero()[0], pool) if 0 < shed < len(lighter) else rows
 
     def for_tables(self) -> "Exact":
         return self

@@ -70,10 +70,11 @@ class Run:
         self.long_loops = 0
         """How many times a `while` has been entered."""
         self.work, self.budget = 0, inf
-        self.is_trial = self.scouting = False
+        self.is_trial = False
 
     def spend(self, cells: int) -> None:
-        self.work += cells + STEP_COST
+        self.work += cells + STEP_COST + self.pool.work
+        self.pool.work = 0
         if self.work > self.budget:
             raise OverBudget
 
