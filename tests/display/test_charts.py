@@ -9,16 +9,16 @@ import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from awkward_rules import doomed, doomed_at_once, long_tail, undated_deaths, wordy
-from chart_checks import drawn, written
-from small_rules import stuck, two_dice, ward
 
 import sawbones as sb
+from awkward_rules import doomed, doomed_at_once, long_tail, undated_deaths, wordy
+from chart_checks import drawn, written
 from sawbones.cli.main import run
 from sawbones.display.charts import chart_of, charts_of, render, save
 from sawbones.display.charts.binning import bins_for
 from sawbones.display.charts.course import bands_of
 from sawbones.display.charts.timeline import span_of, timeline_of
+from small_rules import stuck, two_dice, ward
 
 
 def exact(rule, **parameters):
@@ -100,6 +100,11 @@ def test_a_field_drawn_by_itself_is_the_results_own_chart():
     assert chart_of(result.causes).footer == ("Ward · hardy=0", "exact")
 
 
+def test_a_title_names_no_likeliest_value_among_equals():
+    assert chart_of(exact(ward).causes).title == "The likeliest cause is blood loss, at 25.00%"
+    assert chart_of(exact(two_dice), "first % 2").title == "No one value of first % 2 is clearly the likeliest"
+
+
 @pytest.mark.parametrize("odds", [5, 30])
 def test_a_long_tail_is_one_bar(odds):
     days = exact(long_tail, odds=odds).recovery
@@ -141,7 +146,11 @@ def test_a_tornado_draws_each_change_with_its_sign():
 
 
 def test_the_print_theme_has_no_colour():
-    answers = [exact(ward), sb.compare(ward, sb.Scenario(ward, hardy=1)), sb.solve(ward, "hardy=0..2", "survival > 0.8")]
+    answers = [
+        exact(ward),
+        sb.compare(ward, sb.Scenario(ward, hardy=1)),
+        sb.solve(ward, "hardy=0..2", "survival > 0.8"),
+    ]
     answers.append(sb.sweep(two_dice, {"sides": [4, 6], "bonus": [0, 1]}, metrics="total"))
     for answer in answers:
         pixels = plt.imread(io.BytesIO(render(chart_of(answer), "png", theme="print", dpi=40)["png"]))[..., :3]

@@ -85,7 +85,7 @@ def _fields(scenario: Scenario) -> tuple[str, ...] | None:
 
 
 def _looks() -> dict[str, Any]:
-    return {"style": {"description_width": "11em"}, "layout": widgets.Layout(width="27em")}
+    return {"style": {"description_width": "11em"}, "layout": widgets.Layout(width="31em")}
 
 
 def _control(parameter: Parameter, value: Any) -> Any:

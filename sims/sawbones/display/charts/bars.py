@@ -64,7 +64,7 @@ def name_rows(sheet: Sheet, labels: Sequence[str]) -> None:
 def whisker(sheet: Sheet, row: float, interval: tuple[float, float] | None) -> tuple[float, ...]:
     """Draw an interval, unless it is too narrow to see, and return the ends that were drawn."""
     left, right = sheet.ax.get_xlim()
-    if not interval or not (right - left) / 200 < interval[1] - interval[0] < math.inf:
+    if not interval or not (right - left) / 80 < interval[1] - interval[0] < math.inf:
         return ()
     for colour, width in (("white", 0.22), (sheet.theme.ink, 0.1)):
         sizes = {"linewidth": width * sheet.em, "markeredgewidth": width * sheet.em, "markersize": 0.5 * sheet.em}

@@ -33,7 +33,8 @@ def bands_of(result: Result, timeline: Timeline, span: Span) -> list[Band]:
 
     def dated(label: str, role: str, fate: str) -> Band:
         in_the_end = float(timeline.dated @ timeline.fates[fate])
-        figure = f"{chance(in_the_end)} in the end" if in_the_end else ""
+        share = "all" if in_the_end > 1 - _VISIBLE else chance(in_the_end)
+        figure = f"{share} in the end" if in_the_end else ""
         return Band(label, role, timeline.by(fate, span.days), figure)
 
     def constant(label: str, role: str, share: float) -> Band:

@@ -73,7 +73,7 @@ def fill_axes(chart: Chart, ax: Axes, theme: Theme) -> Axes:
     if engine := figure.get_layout_engine():
         engine.execute(figure)
         figure.set_layout_engine("none")  # or it would move the other Axes into the room that this one's words take
-    room = _in_points(ax, ax.get_tightbbox() or ax.bbox)
+    room = _in_points(ax, ax.get_tightbbox() or ax.bbox).padded(-MARGIN / 4)
     em = min(EM, EM * room.width / (0.75 * WIDTH))
     while em > SMALLEST_EM and 0.8 * _height(chart, _wrapped(chart, room.width, em)) > room.height:
         em *= 0.95
@@ -95,7 +95,9 @@ def _wrapped(chart: Chart, width: float, em: float) -> _Words:
     scenario, run = chart.footer
     narrower = _HINTED * width
     footer = tiny.wrap(" · ".join(filter(None, chart.footer)), math.inf)
-    if tiny.width(footer) > narrower:
+    if " " not in run:  # "exact" needs no line of its own
+        footer = tiny.wrap(footer, narrower, 4)
+    elif tiny.width(footer) > narrower:
         footer = f"{tiny.wrap(scenario, narrower, 3)}\n{tiny.wrap(run, narrower)}"
     return _Words(
         _title_font(em).balance(chart.title, width, 3),
@@ -130,7 +132,20 @@ def _draw(chart: Chart, ax: Axes, room: Bbox, words: _Words, theme: Theme) -> Ax
     for finish in (finish for sheet in sheets for finish in sheet.when_settled):
         finish()
     _surround(sheets[0], chart.keys, words, room)
+    _pin(ax)
     return ax
+
+
+def _pin(ax: Axes) -> None:
+    """Make the plot's place its place in the grid too, so that a later `tight_layout` does not undo the fit."""
+    left, bottom, right, top = ax.get_position().extents
+    spec = ax.get_subplotspec()
+    alone = isinstance(ax.figure, Figure) and len(ax.figure.axes) == 1  # subfigures share their margins
+    if spec and alone and spec.get_topmost_subplotspec().get_geometry()[:2] == (1, 1):
+        ax.figure.subplots_adjust(left, bottom, right, top)
+    elif spec:
+        ax.set_subplotspec(ax.figure.add_gridspec(1, 1, left=left, bottom=bottom, right=right, top=top)[0])
+    ax.set_in_layout(True)  # moving it took it out, and `bbox_inches="tight"` would then crop it
 
 
 def _fit(sheets: Sequence[Sheet], body: Bbox, columns: int, rows: Any) -> None:

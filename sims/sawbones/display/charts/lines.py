@@ -11,7 +11,7 @@ from sawbones.display.charts.sheet import Sheet
 from sawbones.results.estimate import Estimate
 
 MOST_LINES = 8
-_MOST_MARKERS = 24
+_MOST_MARKERS = 32
 
 
 def are_numbers(values: Sequence[Any]) -> bool:

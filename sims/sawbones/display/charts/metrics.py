@@ -21,7 +21,7 @@ _AXES = {
     "infection": "Infection",
     "recovery_days": "Mean days to recover",
 }
-_WIDE = 0.4
+_WIDE = 0.3
 """Chances that spread over this much are drawn on the whole scale."""
 
 

@@ -151,6 +151,7 @@ class Sheet:
 
         def write() -> None:
             slot = abs(self.place(side, at[1]) - self.place(side, at[0])) if len(at) > 1 else self.length(side)
+            upright = False
             if side == "y":
                 lines = min(3, max(1, int(slot / self.small.height("x"))))
                 every = int(self.small.height("x") / slot) + 1
@@ -159,7 +160,12 @@ class Sheet:
                 longest = max(self.small.width(word) for name in names for word in name.split(" "))
                 every = int((min(longest, widest * self.em) + 0.6 * self.em) / slot) + 1
                 labels = [self.small.wrap(name, every * slot - 0.6 * self.em, 3) for name in names]
-            self.ticks(side, at[::every], labels[::every], color=self.theme.ink, linespacing=LEADING - 0.2)
+                # A number that is left out can be guessed, but a word cannot.
+                upright = every > 1 and slot > self.small.height("x") and any(name[:1].isalpha() for name in names)
+                if upright:
+                    every, labels = 1, [self.small.wrap(name, 6 * self.em, 1) for name in names]
+            how = {"color": self.theme.ink, "linespacing": LEADING - 0.2, "rotation": 90 * upright}
+            self.ticks(side, at[::every], labels[::every], **how)
 
         self.when_sized.append(write)
 

@@ -16,6 +16,7 @@ from sawbones.results.distribution import Distribution
 from sawbones.results.estimate import Estimate
 
 NEARLY_ALL = 0.9995
+_HUGE = 1e12
 
 
 def field_chart(spread: Distribution, footer: Footer, note: str = "") -> Chart:
@@ -29,8 +30,10 @@ def field_chart(spread: Distribution, footer: Footer, note: str = "") -> Chart:
     subtitle = ", ".join(filter(None, [f"The chance of each value of {name}", over, note]))
     called = f"field-{slug(name)}"
     if has_shape(spread):
-        median, most = shown(spread.median), shown(spread.quantile(0.9))
-        title = f"The median of {name} is {median}, and the mean is {words.number(spread.mean)}"
+        median, most = _brief(spread.median), _brief(spread.quantile(0.9))
+        title = f"The median of {name} is {median}"
+        if abs(spread.mean) < _HUGE:
+            title += f", and the mean is {words.number(spread.mean)}"
         panel = shape_panel(spread, name, "patients", "{}")
         return Chart(called, title, subtitle, f"9 in 10 have {most} or less", footer, [panel])
     title = f"The likeliest {name} is {shown(commonest)}, at {words.percent(spread[commonest])}"
@@ -38,6 +41,8 @@ def field_chart(spread: Distribution, footer: Footer, note: str = "") -> Chart:
         title = f"The chance of {name} is {words.plainly(spread[True])}"
     elif spread[commonest] > 1 - words.NEGLIGIBLE:
         title = f"The value of {name} is always {shown(commonest)}"
+    elif len(spread) > 1 and spread[commonest].low <= spread[_runner_up(spread)].high:
+        title = f"No one value of {name} is clearly the likeliest"
     bars = named_bars(spread, ranked=not spread.is_numeric)
     return Chart(called, headline(title), subtitle, in_words(bars), footer, [bar_panel(bars, "Share of patients")])
 
@@ -74,6 +79,14 @@ def shape_panel(spread: Distribution, label: str, who: str, wording: str) -> Pan
         shares = bins.shares(values, chances)
         centres = histogram_axes(sheet, bins, shares, label, who)
         draw_bars(sheet, bins, centres, shares, "good")
-        mark(sheet, bins, centres, {at: f"{name}\n{wording.format(shown(at))}" for at, name in marks.items()})
+        mark(sheet, bins, centres, {at: f"{name}\n{wording.format(_brief(at))}" for at, name in marks.items()})
 
     return Panel(draw, 26)
+
+
+def _runner_up(spread: Distribution) -> object:
+    return list(spread)[int(np.argsort(spread.probabilities)[-2])]
+
+
+def _brief(value: float) -> str:
+    return shown(value) if abs(value) < _HUGE else f"{float(value):.3g}"

@@ -26,13 +26,18 @@ def charts(audit: Audit) -> Iterator[Chart]:
     placed = [each for each in audit.findings if each.parameter in audit.curves and each.kind != "no effect"]
     marked = {name: [each for each in placed if each.parameter == name] for name in (f.parameter for f in placed)}
     lead = audit.metrics[0]
-    moving = [name for name, curve in audit.curves.items() if vary(cell.metric(lead) for cell in curve.cells)]
-    names = list(marked) or moving
+    figures = {name: [cell.metric(lead) for cell in curve.cells] for name, curve in audit.curves.items()}
+    moving = {name: [each for each in along if each.known] for name, along in figures.items() if vary(along)}
+    names = list(marked) or sorted(moving, key=lambda name: min(moving[name]) - max(moving[name]))
     panels = [
         Panel(partial(_curve, name, audit.curves[name], marked.get(name, []), lead), 24 if len(names) == 1 else 17)
         for name in names[:MOST_CURVES]
     ]
-    subtitle = "Each parameter " + ("with a finding" if marked else "that matters") + ", over the values tried."
+    subtitle = (
+        "Each parameter "
+        + ("with a finding" if marked else "that matters, the strongest first")
+        + ", over the values tried."
+    )
     subtitle += f" These are the first {len(panels)} of {len(names)}." * (len(panels) < len(names))
     under = footer(audit.scenario, basis_in_words(audit.basis))
     shows = " ".join(words.sentence(finding.message) for finding in audit.findings[:MOST_CURVES])

@@ -95,7 +95,7 @@ def _footer(comparison: Comparison) -> Footer:
     first, *others = scenarios = [result.scenario for result in comparison.results]
     run = basis_in_words(comparison.basis)
     if any(other.procedure is not first.procedure for other in others):
-        named = (footer(scenario, run).scenario for scenario in scenarios)
+        named = (footer(each, run, without=each.parameters.keys() - each.given.keys()).scenario for each in scenarios)
         return Footer("; ".join(dict.fromkeys(named)), run)
     differing = [name for name, value in first.parameters.items() if any(s.parameters[name] != value for s in others)]
     return footer(first, run, without=differing)

@@ -50,9 +50,9 @@ def chart_named(result: Result, name: str) -> Chart:
 def fates(result: Result) -> Chart:
     bars = _fates(result)
     meaning = result.scenario.procedure.success
-    subtitle = "What becomes of the patients"
+    subtitle = f"{words.title(result.scenario)}, by fate."
     if meaning and result.has("success"):
-        subtitle += f". {'Recovered' if result.has('recovered') else 'Success'} means that {meaning}."
+        subtitle += f" {'Recovered' if result.has('recovered') else 'Success'} means that {meaning}."
     panel = bar_panel(bars, "Share of patients")
     title = _finding(result)[0]
     if result.has("cause") and (cause := next(iter(result.causes), None)) and result.headline == "survival":
