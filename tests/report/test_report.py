@@ -35,6 +35,7 @@ def test_it_leads_with_the_figure_and_its_span_under_other_readings(tent, visit)
         "Rulings and stand-ins",
         "The cross-check",
     ]
+    assert "A bit of 19th Century Medicine" in page.inner_text("footer")
     assert "The engines agree" in page.inner_text("section:last-of-type .lead")
 
 

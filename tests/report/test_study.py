@@ -40,10 +40,12 @@ def test_a_study_stored_in_format_1_still_gives_its_figures(stored):
     assert text.startswith("# Tent, or théâtre?\n\nIn the tent 75.2% live, and with Con 12, 89.4%.")
     assert text.count("\n## ") == 13
     assert "Mind `dead_at`, and {braces}.\n\n- one\n- two" in text
-    assert "50,000 patients, seed 7" in text
+    assert "50,000 patients each, seed 7" in text
     compared = {(row["scenario"], row["metric"]): float(row["value"]) for row in rows_of(stored / "02-compare.csv")}
     assert compared["theatre", "survival"] == pytest.approx(0.8628, abs=1e-4)
     assert len(rows_of(stored / "04-sweep.csv")) == 6
+    assert ("the saved one", "survival") in compared
+    assert "![Of all, 75.2% live](01-odds-fates.png)" in text
     assert "con=14" in text
     before = rows_of(stored / "11-yardstick.csv")[:2]
     assert [float(row["value"]) for row in before] == pytest.approx([16 / 35, 0.248], abs=1e-4)

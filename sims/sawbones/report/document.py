@@ -63,3 +63,4 @@ class Document:
     summary: Sequence[Block]
     parts: Sequence[Part]
     command: str
+    sources: Sequence[str]

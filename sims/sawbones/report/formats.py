@@ -16,7 +16,7 @@ AGAIN = "To make this report again"
 
 def files_of(document: Document) -> dict[str, bytes]:
     """The page is last, so that it is the last to be replaced."""
-    files = {}
+    files: dict[str, bytes] = {}
     for part in document.parts:
         for chart in part.charts:
             files |= {f"{chart.name}.svg": chart.svg, f"{chart.name}.png": chart.png}
@@ -43,7 +43,8 @@ def _markdown(document: Document) -> Iterator[str]:
     yield from _blocks(document.summary)
     for part in document.parts:
         yield from _part(part)
-    yield from (f"## {AGAIN}", block_as_markdown(Code(document.command)), f"{maker()}.")
+    yield from (f"## {AGAIN}", block_as_markdown(Code(document.command)))
+    yield from map(escape, [*document.sources, f"{maker()}."])
 
 
 def _part(part: Part) -> Iterator[str]:

@@ -1,12 +1,14 @@
-"""Text for a page: short figures, and the little markup that an author has. All else stays text."""
+"""Text for a page: short figures, credits, and the little markup that an author has. All else stays text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sawbones.display import words
 from sawbones.display.description import Block, Facts, Paragraph
 from sawbones.display.terminal import printable
 from sawbones.results.estimate import Estimate
+from sawbones.running.finding import SETS, rule_set
+from sawbones.running.scenario import Scenario
 
 _ITEM = re.compile(r"^\s*[-*] ", re.MULTILINE)
 _LEAST = 0.001
@@ -35,3 +37,15 @@ def brief(figure: Estimate) -> str:
     if min(figure, 1 - figure) < words.NEGLIGIBLE and figure.patients is None:
         return f"{figure:.0%}"
     return f"<{_LEAST:.1%}" if figure < _LEAST else f">{1 - _LEAST:.1%}" if figure > 1 - _LEAST else f"{figure:.1%}"
+
+
+def rule_set_of(scenario: Scenario) -> str | None:
+    """None for a house rule."""
+    home = scenario.name.partition(".")[0]
+    return home if scenario.file is None and home in SETS else None
+
+
+def sources(scenarios: Iterable[Scenario]) -> list[str]:
+    """The credit that is due to each published rule set."""
+    names = dict.fromkeys(filter(None, map(rule_set_of, scenarios)))
+    return [words.sentence(f"Rules: {rule_set(name).source}") for name in names]

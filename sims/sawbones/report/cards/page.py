@@ -7,6 +7,7 @@ from sawbones.report.cards.choices import Choice, telling_apart
 from sawbones.report.cards.controls import Control
 from sawbones.report.cards.grid import lay_out, strides
 from sawbones.report.cards.packing import Packed
+from sawbones.report.prose import sources
 from sawbones.report.rendering import render
 from sawbones.results.result import Result
 from sawbones.running.scenario import Scenario
@@ -50,6 +51,7 @@ def _notes(choices: Sequence[Choice], controls: Sequence[Control], results: Sequ
         *notes,
         "The odds are exact. " * (not sampled) + "The d100 table rounds them, and leaves out what is too rare for it.",
         "Infection is among those who live to face it." * any(result.has("infection") for result in results),
+        *sources(each.scenario for each in choices),
     ]
 
 

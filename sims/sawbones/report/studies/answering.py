@@ -13,7 +13,7 @@ from sawbones.files.csv_text import csv_text, frame_as_csv
 from sawbones.files.values import located
 from sawbones.questions.rulings import Rulings
 from sawbones.report.document import Document, Headline, Part, Picture, Sheet
-from sawbones.report.prose import blocks_of
+from sawbones.report.prose import blocks_of, sources
 from sawbones.report.studies.study import Section, Study
 from sawbones.report.studies.yardstick import Yardstick
 from sawbones.results.estimate import Estimate
@@ -34,7 +34,9 @@ def answered(study: Study, theme: str, progress: Progress | None) -> Document:
         if progress:
             progress(number / len(study.sections))
     summary = list(blocks_of(study.summary.filled(study.options)))
-    return Document(study.title, study.subtitle, None if summary else _headline(answers), summary, parts, study.command)
+    headline = None if summary else _headline(answers)
+    credits = sources(study.cast.scenarios.values())
+    return Document(study.title, study.subtitle, headline, summary, parts, study.command, credits)
 
 
 def _part(name: str, section: Section, answer: Any, theme: str) -> Part:
@@ -47,6 +49,8 @@ def _part(name: str, section: Section, answer: Any, theme: str) -> Part:
         description = describe(answer, metrics=section.metrics) if isinstance(answer, Result) else describe(answer)
         asked = section.charts
         charts = charts_of(answer)[:asked] if isinstance(asked, int) else [chart_of(answer, each) for each in asked]
+    if charts and section.chart_title and (title := section.chart_title.filled(section.options)):
+        charts[0] = replace(charts[0], title=title)
     pictures = [_picture(name, chart, theme) for chart in charts]
     return Part(name, section.title, text, description, pictures, list(_sheets(name, section, answer, description)))
 

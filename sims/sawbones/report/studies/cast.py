@@ -12,7 +12,7 @@ from sawbones.running.scenario import Scenario
 from sawbones.running.values import key_of
 
 STARTS = ("procedure", "like", "file")
-KEYS = (*STARTS, "parameters", "rolled")
+KEYS = (*STARTS, "parameters", "rolled", "label")
 
 
 class Cast:
@@ -20,11 +20,14 @@ class Cast:
         """`folder` is where the study lies: paths in it are relative to that."""
         self.folder = folder
         self.scenarios: dict[str, Scenario] = {}
+        self.labels: dict[str, str] = {}
         for name, table in tables.items():
             with located(f"scenario {name!r}"):
                 if key_of(name) in map(key_of, self.scenarios):
                     raise InputError("Another scenario has this name. Rename one of them.")
-                self.scenarios[name] = self._read(table)
+                advice = "A parameter goes in: parameters = { con = 12 }"
+                entries = Entries(table, KEYS, what="a scenario", advice=advice)
+                self.scenarios[name], self.labels[name] = self._read(entries), entries.text("label") or name
 
     def name_of(self, written: str) -> str:
         for name in self.scenarios:
@@ -37,8 +40,7 @@ class Cast:
     def scenario(self, name: str, parameters: Mapping[str, Any]) -> Scenario:
         return with_parameters(self.scenarios[self.name_of(name)], parameters, self.folder)
 
-    def _read(self, table: object) -> Scenario:
-        entries = Entries(table, KEYS, what="a scenario", advice="A parameter goes in: parameters = { con = 12 }")
+    def _read(self, entries: Entries) -> Scenario:
         if sum(start in entries for start in STARTS) != 1:
             raise InputError(
                 'It needs just one of these: procedure = "victorian.amputation", '

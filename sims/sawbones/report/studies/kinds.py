@@ -10,7 +10,7 @@ from sawbones.files.values import located
 from sawbones.language.errors import LimitError
 from sawbones.questions.asking.axes import split_axis
 from sawbones.questions.asking.metrics import chosen_metrics, glimpse
-from sawbones.questions.asking.runner import Options, Runner, raised
+from sawbones.questions.asking.runner import Options, Runner
 from sawbones.questions.audit import audit
 from sawbones.questions.compare import compare
 from sawbones.questions.diff import diff
@@ -23,9 +23,9 @@ from sawbones.questions.table import table
 from sawbones.questions.verify import verify
 from sawbones.report.studies.entries import Entries
 from sawbones.report.studies.request import Request
-from sawbones.report.studies.yardstick import Row, Yardstick, read_figure
+from sawbones.report.studies.yardstick import Row, read_figure, yardstick
 from sawbones.results.estimate import Estimate
-from sawbones.results.metrics import fields_for, label_of
+from sawbones.results.metrics import label_of
 from sawbones.results.result import Result
 from sawbones.running.many import Sharing
 from sawbones.running.scenario import Scenario
@@ -69,7 +69,7 @@ def _of_one(question: Callable[..., Any], request: Request) -> Ask:
 
 def _compare(request: Request) -> Ask:
     names, scenarios = request.scenarios(2, 50, "2 to 50")
-    return partial(compare, *scenarios, names=names, **request.keywords(*scenarios))
+    return partial(compare, *scenarios, names=request.labels(names), **request.keywords(*scenarios))
 
 
 def _diff(request: Request) -> Ask:
@@ -103,29 +103,17 @@ def _yardstick(request: Request) -> Ask:
     entries = request.entries
     names, scenarios = request.scenarios(1, 4, "1 to 4")
     metric, source = entries.text("metric", '"not survived"'), entries.text("source", '"Union records"')
-    label = entries.text("label") or label_of(metric)
-    rows = []
-    for number, written_row in enumerate(entries.tables("rows", "sections.rows"), start=1):
-        with located(f"row {number}"):
-            row = Entries(written_row, ["label", "figure", *names], what="a row")
-            written = row.needed("figure", '"38%"')
-            cases = [
-                with_parameters(each, row.table(name), request.cast.folder)
-                for name, each in zip(names, scenarios, strict=True)
-            ]
-            rows.append((Row(row.text("label", '"Thigh"'), str(written), read_figure(written), ()), cases))
-
     samples = [_sample(scenario, metric) for scenario in scenarios]
-    for read, _ in rows:
-        read.check_against(samples[0])
-
-    def ask() -> Yardstick:
-        runner = Runner(request.options)
-        answers = iter(runner.many([case for _, cases in rows for case in cases], fields_for([metric])))
-        filled = [row._replace(figures=[raised(next(answers)).metric(metric) for _ in cases]) for row, cases in rows]
-        return Yardstick(label, source, names, filled, runner.basis)
-
-    return ask
+    rows = []
+    for number, written in enumerate(entries.tables("rows", "sections.rows"), start=1):
+        with located(f"row {number}"):
+            row = Entries(written, ["label", "figure", *names], what="a row")
+            figure = row.needed("figure", '"38%"')
+            changed = zip(scenarios, map(row.table, names), strict=True)
+            cases = [with_parameters(scenario, changes, request.cast.folder) for scenario, changes in changed]
+            rows.append(Row(row.text("label", '"Thigh"'), str(figure), read_figure(figure, like=samples[0]), cases))
+    label = entries.text("label") or label_of(metric)
+    return partial(yardstick, label, source, request.labels(names), rows, metric, request.options)
 
 
 def _sample(scenario: Scenario, metric: str) -> Estimate:

@@ -37,6 +37,9 @@ class Request:
             raise InputError(f"It takes {how_many} scenarios, not {len(names)}.")
         return names, [self._named(name) for name in names]
 
+    def labels(self, names: list[str]) -> list[str]:
+        return [self.cast.labels[name] for name in names]
+
     def keywords(self, *scenarios: Scenario) -> dict[str, Any]:
         metrics = self.entries.texts("metrics")
         for scenario in scenarios if metrics else ():
@@ -44,20 +47,18 @@ class Request:
         return {**self.options, "metrics": metrics or None}
 
     def charts(self, kind: str) -> int | list[str]:
-        """How many, or for odds which ones."""
+        """How many, or which ones."""
         asked = self.entries.values.get("charts", USUAL_CHARTS)
         if type(asked) is int and asked >= 0:
             return asked
-        if kind != "odds" or not isinstance(asked, list | str):
+        known = self._chart_names(kind)
+        if not known or not isinstance(asked, list | str):
             raise InputError(f"charts is how many to show, such as 1, or 0 for none. It cannot be {asked!r}.")
         names = self.entries.texts("charts")
-        scenario = self.scenario()
-        known = [name for name, field in _CHARTS_NEED.items() if not lacking(scenario, [field])]
-        known += [name for name in fields_of(scenario.procedure, scenario.population) if name not in STANDARD_FIELDS]
         for name in names:
             if name not in known:
                 way_out = did_you_mean(name, known) or f"Its charts are {', '.join(known)}."
-                raise InputError(f"These odds have no chart {name!r}. {way_out}")
+                raise InputError(f"It has no chart {name!r}. {way_out}")
         return list(dict.fromkeys(names))
 
     def over(self, *scenarios: Scenario) -> dict[str, Any] | None:
@@ -75,3 +76,16 @@ class Request:
 
     def _named(self, name: str) -> Scenario:
         return self.cast.scenario(name, self.entries.table("parameters"))
+
+    def _chart_names(self, kind: str) -> list[str]:
+        """For the kinds that have several."""
+        if kind == "compare":
+            return ["differences", "courses", "figures"]
+        if kind == "sweep":
+            lines = ["lines"] * (len(self.entries.table("over")) == 2)
+            return [*lines, *chosen_metrics(self.scenario(), self.entries.texts("metrics"))]
+        if kind != "odds":
+            return []
+        scenario = self.scenario()
+        own = [name for name in fields_of(scenario.procedure, scenario.population) if name not in STANDARD_FIELDS]
+        return [*(name for name, field in _CHARTS_NEED.items() if not lacking(scenario, [field])), *own]

@@ -1,22 +1,23 @@
 """A study: a title, a seed, named scenarios and a list of sections. Stored files must open in every release."""
 
 import shlex
+import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from sawbones.display import words
 from sawbones.files.command_line import command_for
 from sawbones.files.values import located
 from sawbones.language.errors import InputError, LimitError, did_you_mean
 from sawbones.questions.asking.runner import Options, Runner
+from sawbones.report.prose import rule_set_of
 from sawbones.report.studies.cast import Cast
 from sawbones.report.studies.entries import Entries
 from sawbones.report.studies.figures_in_text import Text
 from sawbones.report.studies.kinds import KINDS, Ask
 from sawbones.report.studies.request import Request
-from sawbones.running.finding import SETS
 from sawbones.running.scenario import Scenario
 from sawbones.running.settings import read_seed
 from sawbones.running.values import key_of, number_in
@@ -27,6 +28,7 @@ SIZE_KEYS = ("patients", "precision", "engine")
 RUN_KEYS = (*SIZE_KEYS, "horizon")
 KEYS = ("format", "title", "seed", "summary", "scenarios", "sections", *RUN_KEYS)
 TEXT_KEYS = ("kind", "title", "text")
+ANSWER_KEYS = ("parameters", "charts", "chart_title", *RUN_KEYS)
 USUAL_SECTIONS = ("odds", "levers", "rulings", "verify")
 
 
@@ -41,12 +43,15 @@ class Section(NamedTuple):
     metrics: Sequence[str] = ()
     charts: int | Sequence[str] = 0
     """How many, the most telling first, or their names."""
+    chart_title: Text | None = None
+    """The author's own, for the first chart."""
 
 
 @dataclass(frozen=True)
 class Study:
     title: str
     subtitle: str
+    cast: Cast
     summary: Text
     sections: Sequence[Section]
     options: Options
@@ -80,7 +85,13 @@ def read_study(contents: Mapping[str, Any], path: Path, overrides: Mapping[str, 
             sections.append(_section(table, place, scenarios, shared, overrides))
     options = [word for name, value in _repeating(shared, overrides).items() for word in (f"--{name}", str(value))]
     return Study(
-        title, "", summary, sections, shared, shlex.join(["sawbones", "report", path.name, *options, "-o", "report"])
+        title,
+        "",
+        scenarios,
+        summary,
+        sections,
+        shared,
+        shlex.join(["sawbones", "report", path.name, *options, "-o", "report"]),
     )
 
 
@@ -90,7 +101,7 @@ def usual_study(scenario: Scenario, metrics: Sequence[str], overrides: Mapping[s
     only.scenarios["scenario"] = scenario
     sections = [_section({"kind": kind, "metrics": list(metrics)}, "", only, shared, {}) for kind in USUAL_SECTIONS]
     options = _repeating(shared, overrides)
-    if scenario.file or scenario.name.partition(".")[0] in SETS:
+    if scenario.file or rule_set_of(scenario):
         asked = [word for metric in metrics for word in ("--metric", metric)]
         command = f"{command_for('report', scenario, **options)} {shlex.join([*asked, '-o', 'report'])}"
     else:  # no command can name a rule that is in no file
@@ -98,7 +109,9 @@ def usual_study(scenario: Scenario, metrics: Sequence[str], overrides: Mapping[s
             f", {name}={value!r}" for name, value in {**options, "metrics": list(metrics)}.items() if value != []
         )
         command = f'sb.report(scenario, "report"{keywords})'
-    return Study(words.title(scenario), words.scenario_in_words(scenario), Text("", only), sections, shared, command)
+    return Study(
+        words.title(scenario), words.scenario_in_words(scenario), only, Text("", only), sections, shared, command
+    )
 
 
 def _section(table: object, place: str, scenarios: Cast, shared: Options, overrides: Mapping[str, Any]) -> Section:
@@ -107,22 +120,19 @@ def _section(table: object, place: str, scenarios: Cast, shared: Options, overri
         entries = Entries(table, TEXT_KEYS, what="a text section")
         return Section(name, entries.text("title"), Text(entries.text("text", '"..."'), scenarios), place, shared)
     kind = KINDS[name]
-    entries = Entries(
-        table, (*TEXT_KEYS, *kind.keys, "parameters", "charts", *RUN_KEYS), what=f"a section of kind {name}"
-    )
+    entries = Entries(table, (*TEXT_KEYS, *kind.keys, *ANSWER_KEYS), what=f"a section of kind {name}")
     options = _layered(shared, entries.picked(RUN_KEYS), overrides)
     request = Request(entries, scenarios, options)
     ask, charts = kind.check(request), request.charts(name)
-    text = Text(entries.text("text"), scenarios)
-    return Section(
-        name, entries.text("title") or kind.title, text, place, options, ask, entries.texts("metrics"), charts
-    )
+    text, chart_title = (Text(entries.text(key), scenarios) for key in ("text", "chart_title"))
+    title = entries.text("title") or kind.title
+    return Section(name, title, text, place, options, ask, entries.texts("metrics"), charts, chart_title)
 
 
 def _kind_of(table: object) -> str:
     """A section that holds only words need not say its kind."""
     known = [*KINDS, "text"]
-    every_key = [*TEXT_KEYS, *(key for kind in KINDS.values() for key in kind.keys), "parameters", "charts", *RUN_KEYS]
+    every_key = [*TEXT_KEYS, *(key for kind in KINDS.values() for key in kind.keys), *ANSWER_KEYS]
     keys = {key_of(key): value for key, value in table.items()} if isinstance(table, dict) else {}
     if "kind" not in keys:
         entries = Entries(table, list(dict.fromkeys(every_key)), what="a section")
@@ -142,7 +152,7 @@ def _layered(*layers: Mapping[str, Any]) -> Options:
         given = {name: value for name, value in layer.items() if value is not None}
         replaced = SIZE_KEYS if given.keys() & SIZE_KEYS else ()
         merged = {name: value for name, value in merged.items() if name not in replaced} | given
-    Runner(options := cast(Options, merged))
+    Runner(options := typing.cast(Options, merged))
     return options
 
 

@@ -10,14 +10,17 @@ from pandas import DataFrame
 
 from sawbones.display import words
 from sawbones.display.charts.bars import name_rows, whisker
-from sawbones.display.charts.chart import Chart, Footer, Key, Panel, basis_in_words, headline
+from sawbones.display.charts.chart import Chart, Footer, Key, Panel, basis_in_words, footer, headline
 from sawbones.display.charts.metrics import extent, unit_of
 from sawbones.display.charts.sheet import Sheet
 from sawbones.display.description import Description, Table
 from sawbones.language.errors import InputError
 from sawbones.questions.asking.basis import Basis
+from sawbones.questions.asking.runner import Options, Runner, raised
 from sawbones.report.prose import brief
 from sawbones.results.estimate import Estimate, wilson
+from sawbones.results.metrics import fields_for
+from sawbones.running.scenario import Scenario
 from sawbones.running.values import number_in
 
 _COUNTS = re.compile(r"(\d{1,12})\s*(?:in|of|/)\s*(\d{1,12})")
@@ -27,25 +30,33 @@ class Row(NamedTuple):
     label: str
     written: str
     known: Estimate
-    figures: Sequence[Estimate]
-    """For each scenario."""
-
-    def check_against(self, figure: Estimate) -> None:
-        if (figure.kind == "chance") != (self.known.kind == "chance"):
-            way_out = 'Write a chance as "38%" or "16 in 35", and a mean as a plain number.'
-            raise InputError(f"The figure of {self.label!r}, {self.written}, is not of the metric's kind. {way_out}")
+    scenarios: Sequence[Scenario]
+    figures: Sequence[Estimate] = ()
+    """For each scenario, once it has run."""
 
 
-def read_figure(written: object) -> Estimate:
-    """A number, "38%", or a count such as "16 in 35", which has an interval."""
+def read_figure(written: object, *, like: Estimate) -> Estimate:
+    """A mean is a number. A chance is "38%", or a count such as "16 in 35", which has an interval."""
     text = str(written).strip()
+    if like.kind != "chance":
+        if (mean := number_in(text)) is not None:
+            return Estimate(mean, mean, mean)
+        raise InputError(f"Cannot read the figure {written!r}. The metric is a mean, so write a plain number.")
     if (counts := _COUNTS.fullmatch(text)) and int(counts[2]) >= max(1, int(counts[1])):
         share, patients = int(counts[1]) / int(counts[2]), int(counts[2])
         return Estimate(share, *wilson(share, patients), "chance", patients)
-    number = number_in(text.removesuffix("%"))
-    if number is None or (text.endswith("%") and not 0 <= number <= 100):
-        raise InputError(f'Cannot read the figure {written!r}. Write a number, "38%" or "16 in 35".')
-    return Estimate(*[number / 100] * 3, kind="chance") if text.endswith("%") else Estimate(number, number, number)
+    if text.endswith("%") and (percent := number_in(text[:-1])) is not None and 0 <= percent <= 100:
+        return Estimate(percent / 100, percent / 100, percent / 100, "chance")
+    raise InputError(f'Cannot read the figure {written!r}. Write a chance as "38%" or "16 in 35".')
+
+
+def yardstick(
+    label: str, source: str, names: Sequence[str], rows: Sequence[Row], metric: str, options: Options
+) -> "Yardstick":
+    runner = Runner(options)
+    answers = iter(runner.many([each for row in rows for each in row.scenarios], fields_for([metric])))
+    filled = [row._replace(figures=[raised(next(answers)).metric(metric) for _ in names]) for row in rows]
+    return Yardstick(label, source, names, filled, runner.basis)
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,7 @@ class Yardstick:
     def description(self) -> Description:
         rows = [[row.label, _as_known(row), *map(brief, row.figures)] for row in self.rows]
         table = Table([self.label, self.source, *self.names], rows)
-        return Description("", self._finding() + ".", [basis_in_words(self.basis)], [table])
+        return Description("", self._finding() + ".", list(self._footer()), [table])
 
     @property
     def chart(self) -> Chart:
@@ -79,9 +90,18 @@ class Yardstick:
         )
         shows = "; ".join(f"{row.label}: {row.written}, {', '.join(map(brief, row.figures))}" for row in self.rows)
         keys = [Key(name, index) for index, name in enumerate([self.source, *self.names])]
-        footer = Footer(words.listed(self.names), basis_in_words(self.basis))
         panel = Panel(self._draw, 4 + max(2.6 * len(self.rows), 9))
-        return Chart("yardstick", headline(self._finding()), subtitle, shows, footer, [panel], keys=keys)
+        return Chart("yardstick", headline(self._finding()), subtitle, shows, self._footer(), [panel], keys=keys)
+
+    def _footer(self) -> Footer:
+        """What each scenario keeps the same in every row."""
+        named = []
+        for first, *others in zip(*(row.scenarios for row in self.rows), strict=True):
+            varied = [
+                name for each in others for name, value in each.parameters.items() if value != first.parameters[name]
+            ]
+            named.append(footer(first, "", without=varied).scenario)
+        return Footer("; ".join(named), basis_in_words(self.basis))
 
     def _finding(self) -> str:
         chance = self.rows[0].known.kind == "chance"
@@ -99,7 +119,8 @@ class Yardstick:
         for index, figures in enumerate(series):
             for place, figure in enumerate(figures):
                 whisker(sheet, place, (figure.low, figure.high))
-            look = sheet.line(index) | {"markersize": 0.8 * sheet.em, "linewidth": 0.08 * sheet.em, "clip_on": False}
+            look = sheet.line(index)
+            look.update(markersize=0.8 * sheet.em, linewidth=0.08 * sheet.em, clip_on=False)
             sheet.ax.plot([figure.value for figure in figures], range(len(figures)), zorder=3, **look)
 
 
