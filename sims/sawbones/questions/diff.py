@@ -96,7 +96,8 @@ def diff(
     before, after = _procedures(old), _procedures(new)
     names = _name(old, before), _name(new, after)
     if len(before) == len(after) == 1:
-        revisions, added, removed = [Revision(names[0], *before.values(), *after.values())], [], []
+        (first,), (second,) = before.values(), after.values()
+        revisions, added, removed = [Revision(names[0], first, second)], [], []
     else:
         revisions = [Revision(name, before[name], after[name]) for name in before if name in after]
         both_sets = len(before) > 1 and len(after) > 1

@@ -12,7 +12,7 @@ from sawbones.questions.asking.metrics import Metrics, chosen_metrics
 from sawbones.questions.asking.runner import Options, Runner
 from sawbones.questions.asking.values import finite_range, grid, is_number, is_numeric, is_whole
 from sawbones.questions.solving.goal import Goal, read_goal
-from sawbones.questions.solving.search import Search
+from sawbones.questions.solving.search import FEW_VALUES, Search
 from sawbones.questions.sweep import Sweep
 from sawbones.results.estimate import Estimate
 from sawbones.results.metrics import as_metrics
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 EVERY_VALUE_UP_TO = 601
 _FIRST_LOOK = 101
-_CLOSER_LOOKS = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,10 +100,14 @@ def solve(
     varied = axis.parameter
     chosen = chosen_metrics(base, [wanted.metric, *as_metrics(metrics or ())])
     search = Search(runner, base, varied, wanted, chosen)
+    thinned = over is None and "=" not in parameter and not search.can_afford(axis)
+    if thinned:
+        axis = axis_of(varied, grid(axis.values[0], axis.values[-1], FEW_VALUES, whole=is_whole(varied)))
+    whole_range = whole_range and not thinned
     with reporting(runner.progress, varied.name) as report:
         search.scan(axis, report)
-        for _ in range(0 if whole_range else _CLOSER_LOOKS):
-            search.look_closer()
+        if not whole_range:
+            search.close_in()
         search.add_patients()
     curve = Sweep(base, {varied.name: tuple(search.cells)}, chosen, list(search.cells.values()), runner.basis)
     value = next(iter(search.meeting), None)
@@ -129,8 +132,11 @@ def _legal(parameter: Parameter) -> tuple[Axis, bool]:
         examples = {"dice": "d4,d6,d8", "table": "mild.csv,harsh.csv", "text": "one,another"}
         example = f"{name}={examples.get(parameter.kind, '1..20')}"
         raise InputError(f'{name} declares no range to search. Give its values: --for {example}, or "{example}".')
-    few = is_whole(parameter) and ends[1] - ends[0] < EVERY_VALUE_UP_TO
-    return axis_of(parameter, grid(*ends, EVERY_VALUE_UP_TO if few else _FIRST_LOOK, whole=is_whole(parameter))), few
+    low, high = ends
+    few = is_whole(parameter) and high - low < EVERY_VALUE_UP_TO
+    return axis_of(
+        parameter, grid(low, high, EVERY_VALUE_UP_TO if few else _FIRST_LOOK, whole=is_whole(parameter))
+    ), few
 
 
 def _ascending(axis: Axis) -> Axis:

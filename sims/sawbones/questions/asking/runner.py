@@ -52,6 +52,10 @@ class Runner:
         self._simulations = 0
 
     @property
+    def uses_exact(self) -> bool:
+        return self._tries_exact or self.settings.engine == "exact"
+
+    @property
     def basis(self) -> Basis:
         if not self._simulations:
             return Basis("exact", None, None)

@@ -110,7 +110,7 @@ def across(parameter: Parameter, current: Any, *, most: int, steps: int) -> Tria
     if is_numeric(parameter):
         own = {current} if is_number(current) else set()
         if ends := parameter.plausible or finite_range(parameter):
-            return Trial(sorted({*grid(*ends, most, whole=is_whole(parameter)), *own}))
+            return Trial(sorted({*grid(ends[0], ends[1], most, whole=is_whole(parameter)), *own}))
         centre = current.mean if isinstance(current, Dice) else current if own else parameter.default
         if not is_number(centre):
             return Trial([])

@@ -19,6 +19,7 @@ from sawbones.running.settings import settle
 MIXTURES = 40
 _MIXED_PATIENTS = 200
 _MIXED_TURNS = 100
+_UNPROVED = Skipped("", "unreached branches, for which exact is out of reach")
 _PACKAGE = Path(__file__).parents[2]
 
 
@@ -32,8 +33,10 @@ def unreached_branches(survey: Survey, progress: Progress | None) -> Iterator[Fi
         engine="exact", fields=(), horizon=survey.runner.settings.horizon, trace_branches=True, effort=EFFORT
     )
     first = Batch([survey.scenario], exactly).run()[0]
-    proved = isinstance(first, Tally)
-    left = {place for place in first.branches if _is_own(survey, place)} - _reached([first]) if proved else set()
+    if not isinstance(first, Tally):
+        survey.skipped.append(_UNPROVED)
+        return
+    left = {place for place in first.branches if _is_own(survey, place)} - _reached([first])
 
     sampled = settle(
         engine="rows", patients=_MIXED_PATIENTS, seed=0, fields=(), horizon=_MIXED_TURNS, trace_branches=True
@@ -41,6 +44,7 @@ def unreached_branches(survey: Survey, progress: Progress | None) -> Iterator[Fi
     for mixture in _mixtures(survey):
         if left:
             left -= _reached(Batch([mixture], sampled).run())
+    proved = True
     scenarios = [result.scenario for result in survey.results()]
     groups = list(solvable_together(scenarios))
     for done, group in enumerate(groups, start=1):
@@ -50,8 +54,8 @@ def unreached_branches(survey: Survey, progress: Progress | None) -> Iterator[Fi
             left -= _reached(answers)
         if progress:
             progress(done / len(groups))
-    if not isinstance(first, Tally) or (left and not proved):
-        survey.skipped.append(Skipped("", "unreached branches: exact is out of reach"))
+    if left and not proved:
+        survey.skipped.append(_UNPROVED)
         return
     for place in sorted(left):
         message = f"No patient reaches `{place.text}` ({Path(place.file).name}, line {place.line}) at any value tried."

@@ -1,12 +1,16 @@
 """Tries a parameter's values against a goal. It assumes no monotony, and noise never decides it."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sawbones.engine.job import Progress
+from sawbones.engine.run import solve_together
+from sawbones.language.errors import LimitError, SawbonesError
 from sawbones.language.parameters import Parameter
 from sawbones.questions.asking.axes import Axis, axis_of
-from sawbones.questions.asking.cells import Cell, cell_of, first_result, run_axes
+from sawbones.questions.asking.cells import Cell, cell_of, first_result, run_axes, variant
 from sawbones.questions.asking.metrics import check_on
 from sawbones.questions.asking.runner import Runner
 from sawbones.questions.asking.values import grid, is_whole
@@ -17,7 +21,13 @@ from sawbones.running.progress import part_of
 from sawbones.running.scenario import Scenario
 
 _AT_ONCE = 64
-_CLOSER_LOOK = 21
+FEW_VALUES = 21
+_ALWAYS_AFFORDABLE = 32
+_WORK = 2e7
+"""What the whole range may cost on `exact`, to be tried value by value."""
+_OVERHEAD = 5e5
+_CLOSER_LOOKS, _CLOSER_VALUES = 20, 6
+_FINEST = 1e-6
 _MORE_PATIENTS = 10
 _MOST_ROUNDS = 3
 _MOST_RERUNS = 8
@@ -34,6 +44,25 @@ class Search:
         """By value, in order."""
         self.figures: dict[Any, Estimate] = {}
 
+    def can_afford(self, axis: Axis) -> bool:
+        """Whether every value can be tried, by the work that a sample of them takes."""
+        if len(axis.values) <= _ALWAYS_AFFORDABLE or self.parameter.choices:
+            return True
+        if not self.runner.uses_exact:
+            return len(axis.values) <= _AT_ONCE
+        name, stride = self.parameter.name, math.ceil(len(axis.values) / FEW_VALUES)
+        sample = (variant(self.scenario, {name: value}) for value in axis.values[::stride])
+        legal = [each for each in sample if isinstance(each, Scenario)]
+        if not legal:
+            return True
+        cases = [{name: each.parameters[name]} for each in legal]
+        job = legal[0].job(fields=self.fields, horizon=self.runner.settings.horizon)
+        try:
+            solve_together(replace(job, effort=_OVERHEAD + _WORK / stride), cases)
+        except SawbonesError as error:
+            return not isinstance(error, LimitError)
+        return True
+
     def scan(self, axis: Axis, progress: Progress | None) -> None:
         """In order, and no further than the batch that holds an answer."""
         starts = range(0, len(axis.values), _AT_ONCE)
@@ -44,15 +73,19 @@ class Search:
                 break
         first_result(list(self.cells.values()))
 
-    def look_closer(self) -> None:
-        """Between the answer and its neighbours, where the values tried so far left gaps."""
-        tried = list(self.cells)
-        at = tried.index(self.meeting[0] if self.meeting else self.best_at)
-        past = self.goal.sign == "==" or not self.meeting
-        ends = tried[max(0, at - 1)], tried[min(len(tried) - 1, at + past)]
-        between = grid(*ends, _CLOSER_LOOK, whole=is_whole(self.parameter))
-        self._try(axis_of(self.parameter, (value for value in between if value not in self.cells)), None)
-        self.cells = dict(sorted(self.cells.items()))
+    def close_in(self) -> None:
+        """Fill the gaps beside the answer so far, by ever finer steps."""
+        for _ in range(_CLOSER_LOOKS):
+            tried = list(self.cells)
+            at = tried.index(self.meeting[0] if self.meeting else self.best_at)
+            either_side = self.goal.sign == "==" or not self.meeting
+            low, high = tried[max(0, at - 1)], tried[min(len(tried) - 1, at + either_side)]
+            between = grid(low, high, _CLOSER_VALUES, whole=is_whole(self.parameter))
+            untried = [value for value in between if value not in self.cells]
+            if not untried or (not is_whole(self.parameter) and high - low < _FINEST * (tried[-1] - tried[0])):
+                return
+            self._try(axis_of(self.parameter, untried), None)
+            self.cells = dict(sorted(self.cells.items()))
 
     def add_patients(self) -> None:
         """To the values that noise leaves undecided. Each run is fresh, so no lucky figure is kept."""
