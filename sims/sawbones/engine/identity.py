@@ -1,7 +1,6 @@
 """Tells values apart as a rule could: 1, 1.0 and True are equal, but are not the same value."""
 
 from collections.abc import Hashable
-from dataclasses import is_dataclass
 from enum import Enum
 from typing import Any
 
@@ -12,7 +11,7 @@ _PLAIN = frozenset({int, str, type(None)})
 
 def identity(value: Any) -> Hashable:
     """A key that is equal for two values only if no rule could tell them apart."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _PLAIN:
         return value  # type: ignore[no-any-return]
     if isinstance(value, Enum):
@@ -29,6 +28,6 @@ def identity(value: Any) -> Hashable:
         return kind, *map(identity, value.items())
     if kind is Outcome:
         return kind, identity(given_fields(value))
-    if is_dataclass(kind):
+    if hasattr(kind, "__dataclass_fields__"):
         return kind, *[identity(getattr(value, name, None)) for name in kind.__dataclass_fields__]
     return (kind, value) if kind.__hash__ else (kind, id(value))

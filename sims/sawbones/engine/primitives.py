@@ -91,11 +91,11 @@ ARITHMETIC = frozenset(
 """Quick on columns, and can't raise on numbers of any ordinary size."""
 
 
-class Call(NamedTuple):
+class Call:
     """Calls a function whose last arguments go by keyword."""
 
-    function: Callable[..., Any]
-    keywords: tuple[str, ...] = ()
+    def __init__(self, function: Callable[..., Any], keywords: tuple[str, ...]) -> None:
+        self.function, self.keywords = function, keywords
 
     def __call__(self, *arguments: Any) -> Any:
         by_position = len(arguments) - len(self.keywords)
@@ -105,8 +105,9 @@ class Call(NamedTuple):
         return tuple(result) if isinstance(result, Iterator) else result
 
 
-class Method(NamedTuple):
-    name: str
+class Method:
+    def __init__(self, name: str) -> None:
+        self.name = name
 
     def __call__(self, receiver: Any, /, *arguments: Any, **keywords: Any) -> Any:
         method = attribute(receiver, self.name)
@@ -115,11 +116,11 @@ class Method(NamedTuple):
         return method(*arguments, **keywords)
 
 
-class Changed(NamedTuple):
+class Changed:
     """Calls a method that changes a container, on a copy. Gives the copy, or else what the method returns."""
 
-    name: str
-    gives_result: bool = False
+    def __init__(self, name: str, gives_result: bool) -> None:
+        self.name, self.gives_result = name, gives_result
 
     def __call__(self, container: Any, /, *arguments: Any, **keywords: Any) -> Any:
         container = copy(container)
@@ -127,11 +128,11 @@ class Changed(NamedTuple):
         return result if self.gives_result else container
 
 
-class Build(NamedTuple):
+class Build:
     """Makes an object from members that are already worked out."""
 
-    cls: type
-    names: tuple[str, ...]
+    def __init__(self, cls: type, names: tuple[str, ...]) -> None:
+        self.cls, self.names = cls, names
 
     def __call__(self, *members: Any) -> Any:
         if issubclass(self.cls, tuple):

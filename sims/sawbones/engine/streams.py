@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sawbones.language.dice import Dice
 
 States = NDArray[np.uint64]
-State = TypeVar("State", int, States)
+State = TypeVar("State", int, NDArray[Any])
 
 _STEP = 0x9E3779B97F4A7C15
 _BITS = 2**64 - 1
@@ -30,7 +30,9 @@ def _mixed(state: State) -> State:
         bits &= _BITS
     bits ^= bits >> 27
     bits *= 0x94D049BB133111EB
-    return bits & _BITS if isinstance(bits, int) else bits
+    if isinstance(bits, int):
+        bits &= _BITS
+    return bits
 
 
 @lru_cache(maxsize=16)

@@ -57,7 +57,8 @@ def augment(builder: Builder, node: ast.AugAssign) -> None:
     target = node.target
 
     def updated(current: Value) -> Value:
-        return _in_place(builder, node.op, *_operands(builder, current, node.value))
+        left, right = _operands(builder, current, node.value)
+        return _in_place(builder, node.op, left, right)
 
     if isinstance(target, ast.Name):
         names.bind_name(builder, target.id, updated(names.read_name(builder, target.id)))

@@ -32,7 +32,7 @@ from sawbones.language.rolling import roll
 def lower_call(builder: Builder, node: ast.Call) -> Value:
     method = node.func if isinstance(node.func, ast.Attribute) else None
     if method and isinstance(method.value, ast.Call) and getattr(method.value.func, "id", "") == "super":
-        method, head = None, attributes.inherited(builder, method.attr)
+        head, method = attributes.inherited(builder, method.attr), None
     else:
         head = expressions.evaluate(builder, method.value if method else node.func)
     steps: list[Callable[[], Value]] = [partial(expressions.spread, builder, argument) for argument in node.args]

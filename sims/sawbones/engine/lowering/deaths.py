@@ -6,7 +6,7 @@ from functools import partial
 
 from sawbones.engine.lowering import calls, expressions, heap, names, statements
 from sawbones.engine.lowering.builder import Builder, Handler
-from sawbones.engine.lowering.slots import clear, for_each_option, load, slot_for, store
+from sawbones.engine.lowering.slots import clear, for_each_option, load, passing_slot, store
 from sawbones.engine.lowering.values import Either, Record, Value
 from sawbones.engine.program import Const
 from sawbones.language.outcome import Died
@@ -28,7 +28,8 @@ def lower_raise(builder: Builder, node: ast.Raise) -> None:
 
 def _raise(builder: Builder, error: Value) -> None:
     if isinstance(error, Either):
-        return for_each_option(builder, error, partial(_raise, builder))
+        for_each_option(builder, error, partial(_raise, builder))
+        return
     if isinstance(error, Const) and isinstance(error.value, type):
         error = calls.call(builder, error, [], {})
     if not (isinstance(error, Record) and issubclass(error.cls, Died)):
@@ -37,16 +38,14 @@ def _raise(builder: Builder, error: Value) -> None:
         if issubclass(error.cls, handler.catches):
             store(builder, handler.slot, error)
             builder.exit(handler.label)
-    return builder.refuse(
-        f"{builder.must_be_pure} can't raise Died", "Return a value, and raise Died where it is called."
-    )
+    builder.refuse(f"{builder.must_be_pure} can't raise Died", "Return a value, and raise Died where it is called.")
 
 
 def catching(
     builder: Builder, catches: tuple[type, ...], step: Callable[[], object], handle: Callable[[Value], object]
 ) -> None:
     """Lowers a step that never falls through, and then what happens to those who die in it."""
-    slot = slot_for(builder, object(), "death")
+    slot = passing_slot(builder, "death")
     ops, start, depth = builder.ops, len(builder.ops), len(builder.handlers)
 
     def guarded(label: str) -> None:
@@ -85,7 +84,8 @@ def lower_try(builder: Builder, node: ast.Try) -> None:
 
     def handle(done: str, death: Value) -> None:
         if isinstance(death, Either):
-            return for_each_option(builder, death, partial(handle, done))
+            for_each_option(builder, death, partial(handle, done))
+            return
         clause = next(each for each, caught in clauses if isinstance(death, Record) and issubclass(death.cls, caught))
         if clause.name:
             names.bind_name(builder, clause.name, death)
@@ -96,7 +96,7 @@ def lower_try(builder: Builder, node: ast.Try) -> None:
             builder.scope.handling.pop()
         if clause.name:
             names.unbind_name(builder, clause.name)
-        return builder.exit(done)
+        builder.exit(done)
 
     catches = tuple(cls for _, caught in clauses for cls in caught)
     builder.block(lambda done: catching(builder, catches, partial(attempt, done), partial(handle, done)))

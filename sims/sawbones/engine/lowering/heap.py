@@ -67,8 +67,7 @@ def allocate(builder: Builder, cls: type, fields: dict[str, Value]) -> Value:
         builder.refuse(f"too many names hold an earlier {cls.__name__} from this line", "Keep tuples of them.")
     fields = {**fields, _COPIED: Const(False)} | ({_CHANGED: Const(False)} if cls is set else {})
     if builder.loop_began is not None:
-        if cls not in CONTAINERS:
-            fields = {name: pin(builder, value) for name, value in fields.items()}
+        fields = {name: pin(builder, value) for name, value in fields.items()}
         builder.ops.append(Note("allocates", site))
 
     def fill(generation: int) -> Value:

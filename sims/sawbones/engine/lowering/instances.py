@@ -26,8 +26,8 @@ def construct(builder: Builder, cls: Any, arguments: list[Value], keywords: Keyw
     if issubclass(cls, Died):
         return Record(cls, _bind(builder, cls, ["cause"], arguments, keywords, {"cause": Const("died")}))
     if issubclass(cls, tuple):
-        defaults = {name: purity.admit(builder, value, name) for name, value in cls._field_defaults.items()}  # type: ignore[attr-defined]
-        return Record(cls, _bind(builder, cls, list(cls._fields), arguments, keywords, dict(defaults)))  # type: ignore[attr-defined]
+        defaults = {name: purity.admit(builder, value, name) for name, value in cls._field_defaults.items()}
+        return Record(cls, _bind(builder, cls, list(cls._fields), arguments, keywords, dict(defaults)))
     fields = [cls.__dataclass_fields__[name] for name in heap.field_names(cls)]
     if any(field._field_type.name == "_FIELD_INITVAR" for field in cls.__dataclass_fields__.values()):
         builder.refuse(f"{cls.__name__} has an InitVar", "Make it an ordinary field.")
@@ -80,9 +80,9 @@ def _bind(
 def copy_of(builder: Builder, original: Value, changes: Keywords, remade: bool) -> Value | None:
     """`dataclasses.replace`, which makes the instance anew, or `copy.copy`."""
     cls: Any = original.cls if isinstance(original, Record | Mutable) else type(getattr(original, "value", None))
-    if not is_dataclass(cls):
+    if not hasattr(cls, "__dataclass_fields__"):
         return None
-    names = [name for name in heap.field_names(cls) if not remade or cls.__dataclass_fields__[name].init]  # type: ignore[union-attr]
+    names = [name for name in heap.field_names(cls) if not remade or cls.__dataclass_fields__[name].init]
     members = {name: attributes.read_attribute(builder, original, name) for name in names}
     return construct(builder, cls, [], members | changes) if remade else _instance(builder, cls, members)
 

@@ -142,7 +142,7 @@ def _found_new_holders(known: Knowledge, ops: list[Op]) -> bool:
         holders = known.holders.setdefault(site, [])
         for slot in known.slots.values():
             holds = slot.tag in live and any(getattr(kind, "site", [None])[0] == site for kind in slot.options)
-            if holds and slot not in holders:
+            if holds and slot not in holders and not slot.passing:
                 holders.append(slot)
                 found = True
     return found

@@ -26,6 +26,8 @@ class Slot:
         self.members: list[Slot] = []
         self.last_read = -1
         self.checks_bound = False
+        self.passing = False
+        """Whether it only hands a value on, and is made anew on each pass."""
 
     def variables(self) -> Iterator[str]:
         yield from (self.variable, self.tag)
@@ -40,11 +42,18 @@ def slot_for(builder: Builder, key: Hashable, name: str = "~slot", depth: int = 
     return slots[key]
 
 
+def passing_slot(builder: Builder, name: str = "~slot") -> Slot:
+    slot = slot_for(builder, object(), name)
+    slot.passing = True
+    return slot
+
+
 def _member(builder: Builder, slot: Slot, kind: Hashable, name: str) -> Slot:
     shown = f"{slot.name}[{name}]" if name.isdigit() else f"{slot.name}.{name}"
     member = slot_for(builder, (slot, kind, name), shown, slot.depth + 1)
     if member not in slot.members:
         slot.members.append(member)
+        member.passing = slot.passing
     return member
 
 
@@ -119,7 +128,7 @@ def load(builder: Builder, slot: Slot) -> Value:
 def picked_up(builder: Builder, thing: Mutable) -> Mutable:
     if builder.loop_began is None:
         return thing
-    bit = slot_for(builder, object()).bit
+    bit = passing_slot(builder).bit
     builder.assigned |= bit
     builder.in_hand[thing.site] = builder.in_hand.get(thing.site, 0) | bit
     return thing._replace(intact=bit)
@@ -164,7 +173,7 @@ def for_each_option(builder: Builder, value: Either, step: Callable[[Value], obj
 
 def gather(builder: Builder, step: Callable[[Callable[[Value], None]], object]) -> Value:
     """The value that a step delivers, on whichever of its branches."""
-    slot = slot_for(builder, object())
+    slot = passing_slot(builder)
     ops, start = builder.ops, len(builder.ops)
     step(partial(_store, builder, slot))
     ops[start:start] = clear(slot)

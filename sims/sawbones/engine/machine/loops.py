@@ -23,12 +23,13 @@ _FEW_ROWS = 24
 
 def loop_step(loop: Loop, turn: Step, region: Region | None) -> Step:
     def step(rows: Rows, run: Run) -> None:
-        run.depth += 1
+        outside = run.in_while
+        run.depth, run.in_while = run.depth + 1, outside or not loop.counted
         run.long_loops += not loop.counted
         try:
             _repeat(loop, turn, region, rows, run)
         finally:
-            run.depth -= 1
+            run.depth, run.in_while = run.depth - 1, outside
 
     return step
 

@@ -8,6 +8,8 @@ from sawbones.engine.machine.columns import Array, Index
 from sawbones.engine.machine.tables import Layout
 
 _MOST_KEYS = 160
+_LARGEST_PRODUCT = 200_000
+"""Past this, sparse turns are quicker, and numpy would start threads."""
 _MOST_CELLS = 2_000_000
 _TURNS_BETWEEN_CHECKS = 8
 
@@ -28,7 +30,8 @@ class Matrices(NamedTuple):
         """The packed rows that leave on any turn or are left at the end, their weights, and the turns taken."""
         starts, group = np.unique(start, return_inverse=True)
         keys = len(self.staying)
-        if (turns + 1) * len(starts) * max(keys, len(self.exits)) > _MOST_CELLS:
+        widest = len(starts) * max(keys, len(self.exits))
+        if widest * keys > _LARGEST_PRODUCT or widest * turns > _MOST_CELLS:
             return None
         present = np.zeros((turns + 1, len(starts), keys))
         np.add.at(present[0], (group, which), weight)
@@ -38,7 +41,7 @@ class Matrices(NamedTuple):
                 break
         sums = starts + self.step * np.arange(taken + 1)[:, None]
         packed = sums[:taken, :, None] + self.exits, sums[taken, :, None] + self.stride * np.arange(keys)
-        weights = present[:taken].reshape(-1, keys) @ self.leaving, present[taken]
+        weights = present[:taken] @ self.leaving, present[taken]
         every = np.concatenate([part.ravel() for part in weights])
         likely = (every > floor).nonzero()[0]
         return np.concatenate([part.ravel() for part in packed]).take(likely), every.take(likely), taken

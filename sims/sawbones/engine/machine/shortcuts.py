@@ -15,6 +15,7 @@ from sawbones.language.errors import SawbonesError
 
 _FEW_ROWS = 40
 _FEW_KEYS = 6
+_RECURRING_KEYS = 100
 _FEW_CELLS = 1600
 _USUAL_FACES = 20
 _MOST_KEYS = 20_000
@@ -39,7 +40,7 @@ class Shortcut:
 
     def __init__(self, region: Region, body: Step, repeats: bool, run: Run) -> None:
         self.table = Table(region, body, repeats)
-        self.faces = sum(_faces(dice, run) for dice in region.dice)
+        self.faces = 1 + sum(_faces(dice, run) for dice in region.dice)
         self.loops: bool | None = None if region.looped else False
         """Whether anyone has looped inside the region, once that is known."""
         self.given_up = False
@@ -48,7 +49,7 @@ class Shortcut:
     def _budget(self, rows: Rows, run: Run) -> float:
         """About what running without the table would cost."""
         looped = self.table.region.looped
-        allowance = (1000 if looped else 100) * STEP_COST * (4 if run.depth else 1)
+        allowance = (400 if looped else 100) * STEP_COST * (4 if run.depth else 1)
         if isinstance(run.source, Cohort):
             return allowance + min(4 * run.source.mass(rows), 2000 * rows.size)
         return allowance + (1_000_000 if looped else 20_000) * rows.size
@@ -64,18 +65,23 @@ class Shortcut:
             return None
         return table.number(rows, examples, identities, run.pool).take(groups)
 
+    def _keys_worth_solving(self, rows: Rows, run: Run) -> int:
+        """Many rows should share each new key, or the key should be likely to come up again."""
+        cohort = isinstance(run.source, Cohort)
+        if self.loops is not False:
+            sharing = 6 if cohort else 4  # a cohort's own loops end sooner than a table's
+            return max(rows.size // sharing, _FEW_KEYS * run.in_while, rows.size * (self.visits > 2))
+        if rows.size * self.faces <= _FEW_CELLS // min(2, self.visits):
+            return 0
+        keys = max(rows.size // 2, min(rows.size, _RECURRING_KEYS) * (self.visits > 1))
+        return min(keys, int(run.source.mass(rows)) // self.faces) if cohort else keys
+
     def once(self, rows: Rows, run: Run) -> Rows | None:
         """Takes rows through the region. Raises NoTable, before any of them moves, if it isn't worth it."""
         table = self.table
         self.visits += 1
         cells = rows.size * self.faces
-        if table.region.looped and self.loops is not False:
-            sharing = 6 if isinstance(run.source, Cohort) else 4  # a cohort's own loops end sooner than a table's
-            worth_solving = max(rows.size // sharing, _FEW_KEYS * (run.depth > 0), rows.size * (self.visits > 2))
-        elif self.visits > 1:
-            worth_solving = rows.size * (cells > _FEW_CELLS // 2)
-        else:
-            worth_solving = rows.size // 2 * (cells > _FEW_CELLS)
+        worth_solving = self._keys_worth_solving(rows, run)
         worth_a_look = worth_solving or (table.size and cells > _FEW_CELLS // 8)
         which = self._numbered(rows, run, worth_solving) if worth_a_look else None
         if which is None:

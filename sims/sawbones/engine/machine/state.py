@@ -67,6 +67,7 @@ class Run:
         """What each region and loop has learnt in this run, such as its table."""
         self.depth = 0
         """How many loops the rows are inside."""
+        self.in_while = False
         self.long_loops = 0
         """How many times a `while` has been entered."""
         self.work, self.budget = 0, inf

@@ -35,7 +35,7 @@ def thinned(ops: list[Op], outer: Region | None = None, wanted: set[int] | None 
     for op in ops:
         if isinstance(op, Loop):
             turn = op.body[0] if len(op.body) == 1 else None
-            body = [turn._replace(body=thinned(turn.body))] if isinstance(turn, Region) else thinned(op.body)
+            body: list[Op] = [turn._replace(body=thinned(turn.body))] if isinstance(turn, Region) else thinned(op.body)
             kept.append(op._replace(body=body))
         elif not isinstance(op, Region):
             kept.append(with_bodies(op, lambda body: thinned(body, outer, wanted)))
