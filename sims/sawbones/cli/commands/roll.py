@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("--dice", default="", metavar="TOTALS", help="The rolls made at the table, in order: 14,3,5.")
 @click.option("--where", metavar="EXPR", help="Find a patient who meets this, and tell that story.")
 @run_options(without=("patients", "precision", "engine", "jobs", "metrics"))
-@output_options(csv=False, chart=False)
+@output_options(csv=False)
 def command(scenario: "Scenario", **options: Any) -> "Story":
     """Tell one patient's story, roll by roll. A print() in the rule is let through, for debugging.
 
