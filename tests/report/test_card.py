@@ -210,3 +210,22 @@ def test_bad_input_is_refused(line, message, capsys):
 def test_a_mistake_in_the_rule_is_not_passed_off_as_an_illegal_patient():
     with pytest.raises(sb.RuleError, match="zero"):
         sb.card(divides, over={"by": [0, 1]})
+
+
+def test_another_procedure_gets_the_same_patient(visit):
+    page = visit(sb.card(sb.Scenario("rolemaster.cauterize", rate=8), vs="rolemaster.tourniquet", over="hits=60"))
+    assert page.locator(".headline").all_inner_texts() == ["99.6%", "55.7%"]
+
+
+@sb.procedure
+def endless(dc: int = 3) -> sb.Outcome:
+    while sb.roll("d4") < dc:
+        pass
+    return sb.Outcome()
+
+
+@pytest.mark.parametrize("make", [sb.card, sb.report])
+def test_a_loop_that_nobody_leaves_is_named(make):
+    with pytest.raises(sb.RuleError, match=r'no patient gets out of this loop at dc=\d.*\n +while sb.roll\("d4"\)'):
+        make(sb.Scenario(endless, dc=5))
+    assert list(Path().iterdir()) == []

@@ -82,6 +82,23 @@ def test_a_rule_with_nothing_to_vary_gets_no_empty_chart_or_survival_figure():
     assert 'id="headline"' not in page.read_text("utf-8")
 
 
+@sb.procedure
+def wasting(days: int = 3) -> sb.Outcome:
+    return sb.Outcome(cause="wasting", days=days + sb.roll("d4"))
+
+
+@sb.procedure
+def scratch(dice: int = 5) -> sb.Outcome:
+    return sb.Outcome(survived=sum(sb.roll("d100") for _ in range(dice)) > dice)
+
+
+def test_what_is_too_small_to_see_or_is_over_nobody_gets_no_chart():
+    assert not list(sb.report(wasting, "doomed", seed=1, metrics="recovery_days").parent.glob("0[234]-*.png"))
+    page = sb.report(scratch, seed=1)
+    assert not list(page.parent.glob("0[23]-*.png"))
+    assert "under other values of its parameters" in page.read_text("utf-8")
+
+
 def test_an_authors_words_stay_text(visit):
     Path("study.toml").write_text(
         f"title = '{NASTY}'\nsummary = '{NASTY}'\n[scenarios.a]\nprocedure = 'victorian.poison'\n"

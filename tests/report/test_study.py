@@ -26,7 +26,7 @@ def rows_of(path):
 
 
 def written(text, **options):
-    Path("study.toml").write_text(text, "utf-8")
+    Path("study.toml").write_bytes(text.encode())
     return sb.report("study.toml", "out", **options).with_name("report.md").read_text("utf-8")
 
 
@@ -64,6 +64,11 @@ def test_options_go_before_the_studys_own():
     text = written("seed = 1\nprecision = 0.01\n" + START, seed=5, patients=2000)
     assert "2,000 patients, seed 5" in text
     assert "sawbones report study.toml --seed 5 --patients 2000 -o report" in text
+
+
+def test_a_study_saved_on_windows_with_numbers_in_quotes_reads_the_same():
+    clean = written("seed = 7\npatients = 2000\n" + START)
+    assert written('\ufeffseed = "7"\npatients = "2,000"\n' + START.replace("\n", "\r\n")) == clean
 
 
 def test_paths_are_relative_to_the_study():

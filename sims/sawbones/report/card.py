@@ -13,11 +13,12 @@ from sawbones.questions.asking.axes import Over
 from sawbones.questions.asking.cells import Cell, first_result, run_cells
 from sawbones.questions.asking.metrics import Metrics, lacking
 from sawbones.questions.asking.runner import Options, Runner
-from sawbones.report.cards.choices import choices_of, short_titles
+from sawbones.report.cards.choices import choices_of, for_one_patient, short_titles
 from sawbones.report.cards.controls import Control, controls_of
 from sawbones.report.cards.figures import fields_to_keep
 from sawbones.report.cards.packing import Packed
 from sawbones.report.cards.page import page
+from sawbones.report.finishing import check_someone_finishes
 from sawbones.results.metrics import as_metrics
 from sawbones.running.progress import part_of, reporting
 from sawbones.running.scenario import Scenario, as_scenario
@@ -46,8 +47,9 @@ def card(
         raise InputError(f"A card is a web page, so its name ends in .html. Write {path}.html.")
     atomic.check_writable(target, replace=force or atomic.signed)
     choices = choices_of(as_scenario(scenario), vs or ())
-    scenarios = [choice.scenario for choice in choices]
-    controls, asked = controls_of(scenarios, over), as_metrics(metrics or ())
+    controls = controls_of([choice.scenario for choice in choices], over)
+    choices = for_one_patient(choices, [control.name for control in controls])
+    scenarios, asked = [choice.scenario for choice in choices], as_metrics(metrics or ())
     if error := lacking(scenarios[0], asked):
         raise error
     with reporting(runner.progress, "Working out the card") as bar:
@@ -75,6 +77,8 @@ def _check(cells: Sequence[Cell]) -> None:
     for cell in cells:
         if isinstance(cell.error, RuleError):
             raise cell.error
+        if cell.result:
+            check_someone_finishes(cell.result)
 
 
 def _title(scenarios: Sequence[Scenario]) -> str:

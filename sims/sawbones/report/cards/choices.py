@@ -1,6 +1,6 @@
 """The courses of action that a card sets side by side."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sawbones.display import words
@@ -27,6 +27,18 @@ def choices_of(first: Scenario, others: Any) -> list[Choice]:
     if len(set(labels)) < len(labels):
         labels = [f"{number}. {label}".strip() for number, label in enumerate(labels, start=1)]
     return [Choice(*each) for each in zip(labels, scenarios, strict=True)]
+
+
+def for_one_patient(choices: Sequence[Choice], controlled: Collection[str]) -> list[Choice]:
+    """What was set for the first choice holds for another procedure too, if it has that parameter and left it alone."""
+    given = {name: value for name, value in choices[0].scenario.given.items() if name not in controlled}
+
+    def shared(scenario: Scenario) -> dict[str, Any]:
+        foreign = scenario.procedure is not choices[0].scenario.procedure
+        unset = scenario.parameters.keys() - scenario.given.keys() if foreign else ()
+        return {name: value for name, value in given.items() if name in unset}
+
+    return [Choice(label, scenario.replace(**shared(scenario))) for label, scenario in choices]
 
 
 def telling_apart(scenarios: Sequence[Scenario]) -> list[str]:

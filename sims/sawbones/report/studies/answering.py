@@ -6,20 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 from sawbones.display.charts import Chart, chart_of, charts_of, render
-from sawbones.display.charts.metrics import amount, axis_label
 from sawbones.display.description import Description, Table, describe
 from sawbones.engine.job import Progress
 from sawbones.files.csv_text import csv_text, frame_as_csv
 from sawbones.files.values import located
-from sawbones.questions.rulings import Rulings
-from sawbones.report.document import Document, Headline, Part, Picture, Sheet
+from sawbones.questions.asking.effects import Effects
+from sawbones.questions.verify import Verification
+from sawbones.report.document import Document, Part, Picture, Sheet
+from sawbones.report.finishing import check_someone_finishes
 from sawbones.report.prose import blocks_of, sources
+from sawbones.report.studies.headline import headline_of
 from sawbones.report.studies.study import Section, Study
 from sawbones.report.studies.yardstick import Yardstick
 from sawbones.results.estimate import Estimate
 from sawbones.results.result import Result
 
 DPI = 130
+LEAST_VISIBLE = 5e-5
 
 
 def answered(study: Study, theme: str, progress: Progress | None) -> Document:
@@ -34,20 +37,22 @@ def answered(study: Study, theme: str, progress: Progress | None) -> Document:
         if progress:
             progress(number / len(study.sections))
     summary = list(blocks_of(study.summary.filled(study.options)))
-    headline = None if summary else _headline(answers)
+    headline = None if summary else headline_of(answers)
     credits = sources(study.cast.scenarios.values())
     return Document(study.title, study.subtitle, headline, summary, parts, study.command, credits)
 
 
 def _part(name: str, section: Section, answer: Any, theme: str) -> Part:
     text = list(blocks_of(section.text.filled(section.options)))
+    if isinstance(answer, Result):
+        check_someone_finishes(answer)
     if answer is None:
         return Part(name, section.title, text, Description(""))
     if isinstance(answer, Yardstick):
         description, charts = answer.description, [answer.chart] * bool(section.charts)
     else:
         description = describe(answer, metrics=section.metrics) if isinstance(answer, Result) else describe(answer)
-        asked = section.charts
+        asked = section.charts if _has_a_picture(answer) else 0
         charts = charts_of(answer)[:asked] if isinstance(asked, int) else [chart_of(answer, each) for each in asked]
     if charts and section.chart_title and (title := section.chart_title.filled(section.options)):
         charts[0] = replace(charts[0], title=title)
@@ -88,22 +93,10 @@ def _odds_as_csv(result: Result, metrics: Sequence[str]) -> str:
     return csv_text(["metric_or_field", "is", "value", "low", "high"], lines)
 
 
-def _headline(answers: Sequence[Any]) -> Headline | None:
-    """The figure of the first odds, if the study also asks how far the rulings move it."""
-    odds = next((answer for answer in answers if isinstance(answer, Result)), None)
-    readings = next(
-        (each for each in answers if isinstance(each, Rulings) and odds and each.scenario == odds.scenario), None
-    )
-    if odds is None or readings is None:
-        return None
-    metric, (low, high) = readings.metrics[0], readings.span
-    figure = odds.metric(metric)
-    if not figure.known or (metric == "survival" and odds.headline != "survival" and len(odds["survived"]) == 1):
-        return None
-    if low < high:
-        ends = f"{amount(metric, low)} to {amount(metric, high)}"
-        span = f"From {ends} under other readings of the rules, taken one at a time."
-    else:
-        span = "No other reading of the rules moves it."
-    marks = (min(low, figure), figure, max(high, figure)) if figure.kind == "chance" else ()
-    return Headline(axis_label(metric, [figure]), amount(metric, figure), span, marks)
+def _has_a_picture(answer: object) -> bool:
+    """Effects too small to see would draw an empty tornado, and a figure over nobody an empty line."""
+    if isinstance(answer, Effects):
+        return any(effect.change.size > LEAST_VISIBLE * max(1, abs(answer.baseline)) for effect in answer.effects)
+    if isinstance(answer, Verification):
+        return all(result.metric(answer.metrics[0]).known for result in answer.results.values())
+    return True

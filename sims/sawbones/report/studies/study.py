@@ -75,7 +75,9 @@ def read_study(contents: Mapping[str, Any], path: Path, overrides: Mapping[str, 
         tables = entries.tables("sections", "sections")
         if len(tables) > MOST_SECTIONS:
             raise LimitError(f"A study can have {MOST_SECTIONS} sections. Split it in two.")
-        shared = _seeded(_layered(entries.picked(("seed", *RUN_KEYS)), overrides))
+        seed = entries.values.get("seed")
+        seed = int(seed) if isinstance(seed, str) and seed.strip().isdecimal() and len(seed) < 30 else seed
+        shared = _seeded(_layered({"seed": seed, **entries.picked(RUN_KEYS)}, overrides))
         scenarios = Cast(entries.table("scenarios"), path.parent)
         with located("summary"):
             summary = Text(entries.text("summary"), scenarios)
