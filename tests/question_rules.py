@@ -83,7 +83,15 @@ def capped_but_scarred(skill: Skill = 10) -> Outcome:
 
 @procedure
 def forgotten(skill: Skill = 10, gauze: bool = False) -> Outcome:
+    _bonus = gauze
     return Outcome(survived=roll("d20") <= skill)
+
+
+@procedure
+def gated(skill: Skill = 10, dosed: bool = False, dose: int = 2) -> Outcome:
+    if dosed:
+        skill += dose
+    return Outcome(survived=roll("d40") <= skill)
 
 
 @procedure

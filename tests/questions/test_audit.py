@@ -32,7 +32,16 @@ def test_a_planted_fault_is_found_and_nothing_else(rule, kind, parameter, values
 
 
 @pytest.mark.parametrize(
-    "rule", [rules.bleed_out, rules.check, rules.clinic, rules.potency, rules.capped_but_scarred, rules.rare_branch]
+    "rule",
+    [
+        rules.bleed_out,
+        rules.check,
+        rules.clinic,
+        rules.potency,
+        rules.gated,
+        rules.capped_but_scarred,
+        rules.rare_branch,
+    ],
 )
 def test_nothing_is_found_in_a_sound_rule(rule):
     audit = sb.audit(rule)

@@ -46,7 +46,7 @@ def test_a_rewrite_that_changes_nothing_is_identical(tmp_path):
 
 
 def test_edits_that_are_no_figures():
-    assert sb.diff(capped, capped_but_scarred).revisions[0].edits == ["The field scars is new."]
+    assert sb.diff(capped, capped_but_scarred).revisions[0].edits == ["New field: scars."]
     assert "At skill=4, only the new version fails" in sb.diff(check, divided).revisions[0].edits[0]
     assert sb.diff(clinic, sb.Scenario(clinic, frailty=3)).revisions[0].edits == ["frailty was 2, and is 3."]
 
@@ -59,6 +59,7 @@ def test_two_sets(tmp_path):
     diff = sb.diff(tmp_path / "old", tmp_path / "new")
     assert (diff.added, diff.removed) == (["cup"], ["leech"])
     assert [(each.procedure, each.parameter, each.setting) for each in diff.differences] == [("splint", "hp", 11)]
+    assert sb.diff(tmp_path / "old", tmp_path / "new", over="hp=1..10").differences == []
     assert json.loads(json.dumps(diff.to_dict(), allow_nan=False))["identical"] is False
 
 
@@ -78,3 +79,13 @@ def test_values_set_in_both():
     assert "" in {each.parameter for each in sb.diff(check, capped, at={"skill": 18}).differences}
     with pytest.raises(sb.InputError, match="Did you mean skill"):
         sb.diff(check, capped, at={"skil": 18})
+
+
+def test_a_respelt_value_and_a_float_are_named(tmp_path):
+    for before, after in [("'lame'", "'lames'"), ("roll('d2') / 3", "(roll('d2') * 2 - 1.5) / 3")]:
+        name = str(len(before))
+        diff = sb.diff(
+            written(tmp_path / f"old{name}.py", scars=before), written(tmp_path / f"new{name}.py", scars=after)
+        )
+        assert diff.differences[0].moved == pytest.approx(1)
+        assert diff.differences[0].change.sure

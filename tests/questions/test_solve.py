@@ -50,6 +50,14 @@ def test_a_float_is_searched_by_ever_finer_steps():
     assert not solution.whole_range
 
 
+def test_a_costly_range_is_thinned_and_says_so():
+    solution = sb.solve("imperium.major_surgery", "sagacity", "survival >= 70%")
+    assert not solution.whole_range
+    assert len(solution.figures) < 20
+    assert solution.value == sb.solve("imperium.major_surgery", "sagacity=40..70", "survival >= 70%").value > 40
+    assert "too many to try each" in " ".join(describe(solution).notes)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_noise_never_decides(seed):
     near = sb.solve(check, "skill", "survival >= 51%", patients=200, seed=seed)

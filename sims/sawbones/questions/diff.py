@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sawbones.language.errors import InputError
-from sawbones.questions.asking.axes import Over
-from sawbones.questions.asking.basis import Basis
+from sawbones.questions.asking.axes import Over, by_name
+from sawbones.questions.asking.basis import Basis, Skipped
 from sawbones.questions.asking.metrics import Metrics
 from sawbones.questions.asking.runner import Options, Runner
 from sawbones.questions.diffing.difference import Difference
@@ -107,22 +107,25 @@ def diff(
         raise InputError(
             f"{names[0]} and {names[1]} have no procedure of the same name. Name one of each, as in house.py:mine."
         )
-    for name, value in (at or {}).items():
-        _set_in_both(revisions, name, value)
+    varied = by_name(over or {})
+    versions = [version for each in revisions for version in (each.old, each.new)]
+    for name in [*(at or {}), *varied]:
+        if not any(_taken(version, {name: None}) for version in versions):
+            parameter_named(versions[0].procedure, name)  # says what is wrong with it
+    for each in revisions:
+        each.old, each.new = (version.replace(**_taken(version, at or {})) for version in (each.old, each.new))
     with reporting(runner.progress, names[1]) as report:
         for done, revision in enumerate(revisions):
-            revision.examine(runner, over, metrics, part_of(report, done, len(revisions)))
+            shared = _taken(revision.new, _taken(revision.old, varied))
+            revision.skipped += [Skipped(name, "not in both versions") for name in varied if name not in shared]
+            revision.examine(runner, shared if varied else None, metrics, part_of(report, done, len(revisions)))
     return Diff(names, revisions, added, removed, runner.basis)
 
 
-def _set_in_both(revisions: Sequence[Revision], name: str, value: Any) -> None:
-    def takes(scenario: Scenario) -> bool:
-        return key_of(name) in map(key_of, scenario.parameters)
-
-    if not any(takes(each.old) or takes(each.new) for each in revisions):
-        parameter_named(revisions[0].new.procedure, name)  # says what is wrong with it
-    for each in revisions:
-        each.old, each.new = (one.replace(**{name: value}) if takes(one) else one for one in (each.old, each.new))
+def _taken(scenario: Scenario, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are its parameters."""
+    own = set(map(key_of, scenario.parameters))
+    return {name: value for name, value in settings.items() if key_of(name) in own}
 
 
 def _procedures(version: Any) -> dict[str, Scenario]:

@@ -105,7 +105,7 @@ def solve(
         axis = axis_of(varied, grid(axis.values[0], axis.values[-1], FEW_VALUES, whole=is_whole(varied)))
     whole_range = whole_range and not thinned
     with reporting(runner.progress, varied.name) as report:
-        search.scan(axis, report)
+        search.scan(axis, report, singly=thinned)
         if not whole_range:
             search.close_in()
         search.add_patients()

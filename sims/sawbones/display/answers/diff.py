@@ -24,7 +24,10 @@ def describe(diff: Diff) -> Description:
     notes = ["Moved is the least share of patients who end with another value of that field."] * bool(diff.differences)
     guessed = list(dict.fromkeys(name for revision in diff.revisions for name in revision.guessed))
     notes += guessed_notes(guessed, "Declare them with Param, or give --over.")
-    notes += skipped_notes(each for revision in diff.revisions for each in revision.skipped)
+    tried = {name for revision in diff.revisions for name in revision.tried}
+    notes += skipped_notes(skip for each in diff.revisions for skip in each.skipped if skip.parameter not in tried)
+    if any(skip.parameter in tried for each in diff.revisions for skip in each.skipped):
+        notes.append("Some more were skipped in one procedure and tried in another: --json lists them.")
     context = [f"{counted(_settings(diff), 'setting')}, one parameter at a time", basis_in_words(diff.basis)]
     return Description(
         " against ".join(diff.names[::-1]), _finding(diff), context, blocks, [*notes, *basis_notes(diff.basis)]
@@ -78,7 +81,7 @@ def _table(differences: list[Difference], heading: str) -> Table:
             each.field,
             *([f"{each.parameter}={spelt(each.setting)}"] if each.parameter else []),
             share_of_patients(each.moved),
-            "mean" if each.metric == each.field and not each.change.points else each.metric.rpartition(" and ")[2],
+            "mean" if each.metric == each.field and not each.change.points else each.metric,
             figure(each.change.before),
             figure(each.change.after),
             signed(each.change),

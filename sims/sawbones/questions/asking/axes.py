@@ -12,7 +12,7 @@ from sawbones.language.parameters import Parameter
 from sawbones.questions.asking.values import across, grid, is_whole, shown, tidy
 from sawbones.running.arguments import convert, parameter_named
 from sawbones.running.scenario import Scenario
-from sawbones.running.values import number_in
+from sawbones.running.values import key_of, number_in
 
 MOST_VALUES = 100_000
 _USUAL_VALUES = 21
@@ -32,12 +32,17 @@ class Axis(NamedTuple):
 
 def read_axes(scenario: Scenario, over: Over) -> list[Axis]:
     """From a mapping, or from texts such as "con=3..18". A name alone stands for its plausible values."""
+    return [read_axis(scenario, name, values) for name, values in by_name(over).items()]
+
+
+def by_name(over: Over) -> dict[str, Any]:
     pairs = over.items() if isinstance(over, Mapping) else map(split_axis, [over] if isinstance(over, str) else over)
-    axes = [read_axis(scenario, name, values) for name, values in pairs]
-    names = [axis.parameter.name for axis in axes]
-    for name in {name for name in names if names.count(name) > 1}:
-        raise InputError(f"{name} is varied twice. Give all its values at once, as in {name}=1,2,5..8.")
-    return axes
+    named: dict[str, Any] = {}
+    for name, values in pairs:
+        if key_of(name) in map(key_of, named):
+            raise InputError(f"{name} is varied twice. Give all its values at once, as in {name}=1,2,5..8.")
+        named[name] = values
+    return named
 
 
 def split_axis(text: object) -> tuple[str, str | None]:

@@ -1,12 +1,12 @@
 """Parameters, and stretches of their ranges, that change nothing for anybody."""
 
-import dis
 from collections.abc import Iterator, Sequence
 from itertools import count
-from types import CodeType
 from typing import Any
 
 from sawbones.engine.job import Progress
+from sawbones.engine.plan import plan_for
+from sawbones.engine.program import parameter_variable
 from sawbones.questions.asking.basis import Skipped
 from sawbones.questions.asking.change import change_between
 from sawbones.questions.asking.spreads import field_groups, same_spreads
@@ -15,9 +15,11 @@ from sawbones.questions.auditing.disasters import all_die
 from sawbones.questions.auditing.finding import Finding
 from sawbones.questions.auditing.survey import Survey
 from sawbones.questions.auditing.wording import stretches
+from sawbones.results.fields import fields_of
 from sawbones.results.metrics import fields_for
 from sawbones.results.result import Result
 from sawbones.running.progress import part_of
+from sawbones.running.scenario import Scenario
 
 _SHORTEST, _SHORTEST_INSIDE = 3, 4
 """How many values make a stretch. Bands of two or three alike are how tables of modifiers work."""
@@ -49,15 +51,24 @@ def idle_parameters(survey: Survey, progress: Progress | None) -> Iterator[Findi
 def _never_read(survey: Survey) -> Iterator[Finding]:
     """One that only this scenario leaves unread is no fault. Nor is a group's member, which serves many procedures."""
     own = {name for name in survey.scenario.procedure.layout.values() if isinstance(name, str)}
-    code = survey.scenario.procedure.function.__code__
+    unused = _unused(survey.scenario, [each.name for each in survey.unread if each.name in own])
     for parameter in survey.unread:
         name = parameter.name
-        if name in own and not _mentions(code, name):
+        if name in unused:
             values = across(parameter, survey.scenario.parameters[name], most=2, steps=1).values
             command = survey.command_over(name, values) if values else survey.command("odds")
-            yield Finding("no effect", name, f"{name} changes nothing: the rule never reads it.", command)
+            yield Finding("no effect", name, f"{name} changes nothing: the rule never uses it.", command)
         else:
             survey.skipped.append(Skipped(name, "not read in this scenario"))
+
+
+def _unused(scenario: Scenario, names: Sequence[str]) -> list[str]:
+    """Those that no field depends on, whatever the other parameters are."""
+    if not names:
+        return []
+    job = scenario.job(fields=fields_of(scenario.procedure, scenario.population))
+    needs = plan_for(job, own_dice=False, riding=tuple(sorted(names))).needs
+    return [name for name in names if parameter_variable(name) not in needs]
 
 
 def _flat_stretches(survey: Survey, name: str) -> Iterator[Stretch]:
@@ -98,9 +109,3 @@ def _still_flat(
         elif all(same_spreads(solved[0], other) for other in solved[1:]):
             kept.append(suspect)
     return kept
-
-
-def _mentions(code: CodeType, name: str) -> bool:
-    """Whether a function's own text reads a variable anywhere."""
-    loads = (each for each in dis.get_instructions(code) if "LOAD" in each.opname and each.opname != "LOAD_CONST")
-    return any(name == each.argval or (isinstance(each.argval, tuple) and name in each.argval) for each in loads)

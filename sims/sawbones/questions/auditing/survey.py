@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sawbones.engine.job import Progress
+from sawbones.engine.job import HORIZON, Progress
 from sawbones.files.command_line import command_for
 from sawbones.language.parameters import Parameter
 from sawbones.questions.asking.axes import Axis, Over, axis_of, read_axes
@@ -79,10 +79,11 @@ class Survey:
     def command(self, command: str, *more: str, scenario: Scenario | None = None) -> str:
         basis = self.runner.basis
         run = {} if basis.engine == "exact" else {"patients": basis.patients, "seed": basis.seed}
-        return command_for(command, scenario or self.scenario, *more, **run)
+        horizon = self.runner.settings.horizon
+        return command_for(command, scenario or self.scenario, *more, **run, horizon=horizon != HORIZON and horizon)
 
     def command_over(self, name: str, values: Sequence[Any], metric: str = "") -> str:
-        """The sweep that shows these values. A table has no short name, so its audit stands in."""
+        """The sweep that shows these values. Tables have no names to type, but a name alone tries the same ones."""
         if self.parameters[name].kind == "table":
             values = []
         over = f"{name}={','.join(map(spelt, values))}" if values else name

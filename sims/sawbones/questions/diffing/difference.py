@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sawbones.questions.asking.change import Change, change_between
-from sawbones.questions.asking.spreads import Lack, gaps_between, moved, tolerance
-from sawbones.results.estimate import Estimate
+from sawbones.questions.asking.spreads import Lack, gaps_between, moved, spread_of, tolerance
+from sawbones.results.estimate import Estimate, wilson
 from sawbones.results.result import Result
 
 
@@ -39,16 +39,20 @@ def difference_in(old: Result, new: Result, field: str) -> tuple[float, str, Cha
         return None
     value = max(gaps, key=lambda each: (each is not Lack.UNFINISHED, round(abs(gaps[each]), 12), each is True))
     if abs(gaps[value]) <= tolerance(old, new) < abs(gaps[Lack.UNFINISHED]):
-        return moved(gaps), "unfinished", change_between(_unfinished(old), _unfinished(new))
-    condition = f"{field} is None" if value is Lack.MISSING else f"{field} == {value!r}"
-    if value is not Lack.MISSING and (old[field].share < 1 or new[field].share < 1):
-        condition = f"{field} is not None and {condition}"
-    numbers = old[field].is_numeric and new[field].is_numeric and len(old[field]) and len(new[field])
-    metrics = ["survival" if field == "survived" else field] * bool(numbers) + [condition]
-    changes = {metric: change_between(old.metric(metric), new.metric(metric)) for metric in metrics}
-    shown = next((metric for metric in metrics if changes[metric].sure), metrics[-1] if exact else None)
+        value = Lack.UNFINISHED
+    conditions = {Lack.UNFINISHED: "unfinished", Lack.MISSING: f"{field} is None"}
+    condition = conditions.get(value, f"{field} == {value!r}")
+    changes = {condition: change_between(*(_share(each, field, value) for each in (old, new)))}
+    if all(each[field].is_numeric and each[field] for each in (old, new)):
+        changes = {
+            "survival" if field == "survived" else field: change_between(old[field].mean, new[field].mean)
+        } | changes
+    shown = next((metric for metric, change in changes.items() if change.sure), condition if exact else None)
     return None if shown is None else (moved(gaps), shown, changes[shown])
 
 
-def _unfinished(result: Result) -> Estimate:
-    return Estimate(result.unfinished, result.unfinished, result.unfinished, "chance", result.patients)
+def _share(result: Result, field: str, value: object) -> Estimate:
+    """Of all patients. The unfinished are an outcome of their own here, and so widen no interval."""
+    share = spread_of(result, field).get(value, 0.0)
+    low, high = wilson(share, result.patients) if result.patients else (share, share)
+    return Estimate(share, low, high, "chance", result.patients)

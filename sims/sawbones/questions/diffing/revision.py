@@ -63,7 +63,7 @@ class Revision:
     def examine(self, runner: Runner, over: Over | None, metrics: Metrics, progress: Progress | None) -> None:
         glimpses = glimpse(self.old), glimpse(self.new)
         read = {name for each in glimpses for name in (*each.tally.read, *each.scenario.population)}
-        axes = read_axes(self.old, over) if over else list(self._axes(read))
+        axes = list(self._axes(read)) if over is None else read_axes(self.old, over)
         self.tried = {axis.parameter.name: axis.labels for axis in axes}
         cases: list[Case] = [({}, {})]
         for parameter, values, labels in axes:
@@ -82,10 +82,9 @@ class Revision:
         groups = field_groups(wider, without={*before, *after} - {*self.fields})
         refused: dict[str, dict[Any, None]] = {}
         for done, group in enumerate(groups):
-            old, new = (
-                run_cells(runner, version, cases, group, part_of(progress, 2 * done + side, 2 * len(groups)))
-                for side, version in enumerate((self.old, self.new))
-            )
+            first, second = (part_of(progress, 2 * done + side, 2 * len(groups)) for side in (0, 1))
+            old = run_cells(runner, self.old, cases, group, first)
+            new = old if self.new == self.old else run_cells(runner, self.new, cases, group, second)
             for pair in zip(old, new, strict=True):
                 self._compare(*pair, group, refused)
         self.edits += [sentence.replace("{}", ", ".join(values), 1) for sentence, values in refused.items()]
@@ -151,5 +150,8 @@ def _edits(old: Scenario, new: Scenario) -> list[str]:
 
 
 def _added_and_removed(kind: str, before: Sequence[str], after: Sequence[str]) -> list[str]:
-    added = [f"The {kind} {name} is new." for name in after if name not in before]
-    return added + [f"The {kind} {name} is gone." for name in before if name not in after]
+    sides = {
+        "New": [name for name in after if name not in before],
+        "Removed": [name for name in before if name not in after],
+    }
+    return [f"{side} {kind}{'s' * (len(names) > 1)}: {', '.join(names)}." for side, names in sides.items() if names]

@@ -21,12 +21,12 @@ from sawbones.running.progress import part_of
 from sawbones.running.scenario import Scenario
 
 _AT_ONCE = 64
-FEW_VALUES = 21
+FEW_VALUES = 11
 _ALWAYS_AFFORDABLE = 32
-_WORK = 2e7
+_WORK = 1e7
 """What the whole range may cost on `exact`, to be tried value by value."""
 _OVERHEAD = 5e5
-_CLOSER_LOOKS, _CLOSER_VALUES = 20, 6
+_CLOSER_LOOKS = 64
 _FINEST = 1e-6
 _MORE_PATIENTS = 10
 _MOST_ROUNDS = 3
@@ -63,11 +63,12 @@ class Search:
             return not isinstance(error, LimitError)
         return True
 
-    def scan(self, axis: Axis, progress: Progress | None) -> None:
-        """In order, and no further than the batch that holds an answer."""
-        starts = range(0, len(axis.values), _AT_ONCE)
+    def scan(self, axis: Axis, progress: Progress | None, *, singly: bool) -> None:
+        """In order, and no further than the batch that holds an answer. Costly values gain nothing from a batch."""
+        at_once = 1 if singly else _AT_ONCE
+        starts = range(0, len(axis.values), at_once)
         for done, start in enumerate(starts):
-            part = slice(start, start + _AT_ONCE)
+            part = slice(start, start + at_once)
             self._try(Axis(self.parameter, axis.values[part], axis.labels[part]), part_of(progress, done, len(starts)))
             if self.goal.sign != "==" and self.meeting:
                 break
@@ -80,9 +81,14 @@ class Search:
             at = tried.index(self.meeting[0] if self.meeting else self.best_at)
             either_side = self.goal.sign == "==" or not self.meeting
             low, high = tried[max(0, at - 1)], tried[min(len(tried) - 1, at + either_side)]
-            between = grid(low, high, _CLOSER_VALUES, whole=is_whole(self.parameter))
+            if is_whole(self.parameter) and at in (0, len(tried) - 1):  # most often the end of the range is the end
+                between = [max(low, tried[at] - 1), min(high, tried[at] + 1)]
+            elif is_whole(self.parameter):
+                between = [(low + tried[at]) // 2, (tried[at] + high) // 2]
+            else:
+                between = grid(low, high, FEW_VALUES, whole=False) * (high - low > _FINEST * (tried[-1] - tried[0]))
             untried = [value for value in between if value not in self.cells]
-            if not untried or (not is_whole(self.parameter) and high - low < _FINEST * (tried[-1] - tried[0])):
+            if not untried:
                 return
             self._try(axis_of(self.parameter, untried), None)
             self.cells = dict(sorted(self.cells.items()))
