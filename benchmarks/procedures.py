@@ -8,7 +8,7 @@ from statistics import median
 import sawbones as sb
 from ratios import MILLION, numba
 from sawbones.running.finding import built_in
-from timing import cpu_seconds, heading, milliseconds, row
+from timing import cpu_seconds, heading, milliseconds, patiently, row, shown
 
 HOUSE_RULES = Path(__file__).parents[1] / "tests" / "data" / "house_rules"
 RUNS = {
@@ -21,7 +21,7 @@ RUNS = {
     "1B": {"patients": 1000 * MILLION},
     "exact": {"engine": "exact"},
 }
-RANDOM_SCENARIOS = 5
+RANDOM_SCENARIOS = 3
 
 
 def random_scenario(name, chance):
@@ -37,14 +37,7 @@ def random_scenario(name, chance):
 
 
 def timed(scenario, options):
-    try:
-        return cpu_seconds(sb.simulate, scenario, **options)
-    except sb.LimitError:
-        return None
-
-
-def shown(seconds):
-    return "refused" if seconds is None else milliseconds(seconds)
+    return patiently(sb.simulate, scenario, progress=False, **options)
 
 
 def at_defaults(seed):
@@ -72,9 +65,7 @@ def at_random(seed):
         cells = []
         for options in runs.values():
             times = [timed(scenario, options) for scenario in scenarios]
-            answered = [each for each in times if each is not None]
-            refused = f", {times.count(None)} refused" if None in times else ""
-            cells.append(f"{shown(median(answered))} / {shown(max(answered))}{refused}" if answered else "refused")
+            cells.append(f"{shown(median(times))} / {shown(max(times))}")
         row(name, *cells)
 
 

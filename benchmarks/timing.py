@@ -1,8 +1,14 @@
 """Clocks and tables for the benchmarks."""
 
-import resource
+import signal
 import subprocess
 import time
+from math import inf
+
+from sawbones import LimitError
+
+PATIENCE = 20
+REFUSED = 2.0**100
 
 
 def cpu_seconds(function, *arguments, **keywords):
@@ -21,8 +27,30 @@ def process_seconds(command, repeats=7, folder=None):
     return min(times)
 
 
-def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+class OutOfTime(BaseException):
+    pass
+
+
+def patiently(function, *arguments, **keywords):
+    """CPU seconds, or REFUSED for a job past a limit, or infinity for one that was stopped."""
+
+    def stop(*_):
+        raise OutOfTime
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(PATIENCE)
+    try:
+        return cpu_seconds(function, *arguments, **keywords)
+    except LimitError:
+        return REFUSED
+    except OutOfTime:
+        return inf
+    finally:
+        signal.alarm(0)
+
+
+def shown(seconds):
+    return {inf: f"over {PATIENCE} s", REFUSED: "refused"}.get(seconds) or milliseconds(seconds)
 
 
 def milliseconds(seconds):

@@ -24,9 +24,10 @@ MOST_OUTCOMES = 4_000_000
 MOST_STATES = 6_000_000
 """For `exact`, at any one point of a rule."""
 MOST_WORK = 5e9
+MOST_SINGLE_PATIENTS = 10**10
 _NEGLIGIBLE = 1e-15
-_COHORT_ROWS = 1_000_000
-_CHUNK = 1 << 18
+_MOST_COHORT_ROWS = 2_500_000
+_CHUNK = 1 << 19
 _LARGE_POOL = 200_000
 
 
@@ -95,11 +96,16 @@ def run(
         except (TooManyRows, OverBudget):
             raise _too_many_states(job) from None
         return ledger.tally(exact=True)
-    if engine == "cohort":
-        return _run_cohort(job, patients, seed, report).tally()
+    if engine == "cohort" and (merged := _run_cohort(job, patients, seed, report)):
+        return merged.tally()
+    if patients > MOST_SINGLE_PATIENTS:
+        raise LimitError(
+            f"The patients of {job.procedure.name} hardly ever share a state, so at most {MOST_SINGLE_PATIENTS:,} "
+            "can be run. Ask for fewer patients, or keep fewer fields with fields=[...] or --fields."
+        )
     ledger = Ledger(job, plan_for(job, own_dice=True))
-    if engine == "rows":
-        for batch, first, count in _batches(ledger, OwnDice(), patients, chunk or 2 * _CHUNK, report):
+    if engine != "scalar":
+        for batch, first, count in _batches(ledger, OwnDice(), patients, chunk or _CHUNK, report):
             ledger.treat(batch, streams.first_states(seed, first, count))
         return ledger.tally()
     from sawbones.engine.scalar import treat_all  # the default engine starts quicker without it
@@ -134,20 +140,20 @@ def _batches(
         yield batch, first, min(size, patients - first)
 
 
-def _run_cohort(job: Job, patients: int, seed: int, report: Progress) -> Ledger:
-    """All patients at once if their states fit, and otherwise in batches small enough that they do."""
+def _run_cohort(job: Job, patients: int, seed: int, report: Progress) -> Ledger | None:
+    """All patients at once if their states fit, or else in batches. None if they hardly merge: `rows` is quicker."""
     size = patients
     while True:
         ledger = Ledger(job, plan_for(job, own_dice=False))
-        random = np.random.Generator(np.random.SFC64(seed))
-        source = Cohort(random, patients, _COHORT_ROWS if size > _CHUNK else 16 * _COHORT_ROWS)
+        most_rows = _MOST_COHORT_ROWS if size > 10 * _MOST_COHORT_ROWS else min(max(size // 2, 200_000), 900_000)
+        source = Cohort(np.random.Generator(np.random.SFC64(seed)), patients, most_rows)
         try:
             for batch, _, count in _batches(ledger, source, patients, size, report):
                 ledger.treat(batch, np.array([count]))
         except TooManyRows:
-            if size <= _CHUNK:
-                raise LimitError(f"{job.procedure.name} rolls too many different dice. Use engine rows.") from None
-            size = size // 16 if size > 64 * _COHORT_ROWS else _CHUNK
+            if size <= 10 * _MOST_COHORT_ROWS:
+                return None
+            size = max(size // 16, 4 * _MOST_COHORT_ROWS)
         else:
             return ledger
 

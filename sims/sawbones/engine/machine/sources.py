@@ -172,7 +172,7 @@ class Cohort(Weighted):
     def __init__(self, random: np.random.Generator, patients: int, most_rows: int) -> None:
         self._random, self.most_rows = random, most_rows
         # What a table cuts is shared among its other outcomes, and comes to far less than one patient.
-        self._for_tables = Exact(min(1e-11, 1e-6 / patients), most_rows)
+        self._for_tables = Exact(min(1e-11, 1e-6 / patients), _MOST_CELLS)
 
     def for_tables(self) -> Exact:
         return self._for_tables
@@ -190,6 +190,8 @@ class Cohort(Weighted):
                 rows = rows.take(np.arange(rows.size).repeat(rows.weight), pool, weight=np.ones(patients, np.int64))
             low, high = dice[0].low, dice[0].high
             return rows, _totals(self._random.integers(low, high + 1, patients, storage(INT, low, high)), dice)
+        if rows.size * (faces := min(len(die.values) for die in dice)) > self.most_rows:
+            self.check_size(int(np.minimum(rows.weight, faces).sum()))
         return super().roll(rows, dice, which, pool)
 
     def spread(self, weight: Array, which: Index, fan: Fan, start: Array, moves: Array, floor: float) -> Pieces:

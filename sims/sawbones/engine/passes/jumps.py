@@ -10,6 +10,7 @@ from sawbones.engine.program import (
     Const,
     Exit,
     If,
+    Loop,
     Names,
     Op,
     Roll,
@@ -73,7 +74,7 @@ class Choices(Backward):
         only_sets = len(then) + len(otherwise) == len(op.then) + len(op.otherwise) and "" not in more
         in_step = list(fewer) == [target for target in more if target in fewer]
         if not (only_sets and in_step and len(more) <= _MOST_CHOICES and op.test.reads - self.constants):
-            return unchanged, before
+            return self._test_first(op, within) or unchanged, before
         ops: list[Op] = []
         test = op.test
         if len(more) > 1:
@@ -84,3 +85,13 @@ class Choices(Backward):
             as_it_was = Var(target) if target in before else Const(ABSENT)
             ops.append(Set(target, Choose(test, then.get(target, as_it_was), otherwise.get(target, as_it_was))))
         return ops, before
+
+    def _test_first(self, op: If, within: Names) -> list[Op]:
+        """`if roll(...) <= x` around more rolls: with its test apart, the first roll splits two ways, not by face."""
+        if isinstance(op.test, Var) or op.test.reads <= within | self.constants:
+            return []
+        if not any(type(each) in (Roll, Loop) for each in walk([op])):
+            return []
+        self.made += 1
+        test = Var(f"~test#{self.made}")
+        return [Set(test.name, op.test), If(test, op.then, op.otherwise)]
