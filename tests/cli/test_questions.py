@@ -38,6 +38,13 @@ def test_each_question_can_simulate_and_shows_its_seed(shell, line):
     assert "10,000 patients each, seed 4" in shell.words(f"{line} --engine cohort --patients 10k --seed 4")
 
 
+def test_by_is_a_metric_of_a_question(shell):
+    alone = shell.json("odds victorian.amputation --by 42 --exact")["recovered_by"]["42"]["value"]
+    rows = shell.json("sweep victorian.amputation --over con=10 --metric survival --by 42")["rows"]
+    assert [row["metric"] for row in rows] == ["survival", "recovered and days <= 42"]
+    assert rows[1]["value"] == pytest.approx(alone)
+
+
 @pytest.mark.parametrize(
     ("line", "said"),
     [

@@ -57,7 +57,8 @@ def is_exact(change: Change) -> bool:
 
 
 def basis_in_words(basis: Basis) -> str:
-    return run_in_words(basis.engine, basis.patients, basis.seed).replace(", seed", " each, seed")
+    run = run_in_words(basis.engine, basis.patients, basis.seed).replace(", seed", " each, seed")
+    return f"exact where in reach, else {run}" if basis.fell_back else run
 
 
 def basis_notes(basis: Basis) -> Iterator[str]:

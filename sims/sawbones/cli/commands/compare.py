@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sawbones.cli.command import Command
-from sawbones.cli.options import run_options, scenario_argument
+from sawbones.cli.options import by_as_metric, run_options, scenario_argument
 from sawbones.cli.output import output_options
 from sawbones.cli.scenarios import read_variant
 from sawbones.language.errors import InputError
@@ -19,6 +19,7 @@ from sawbones.running.scenario import Scenario
     "--vs", multiple=True, metavar="OTHER", help="Some name=value, another procedure, or both. Repeat for more."
 )
 @run_options()
+@by_as_metric
 def command(scenario: Scenario, vs: tuple[str, ...], **options: Any) -> object:
     """Is one choice, or one rule, better than another?
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sawbones.cli.command import Command
-from sawbones.cli.options import run_options, scenario_argument
+from sawbones.cli.options import by_as_metric, run_options, scenario_argument
 from sawbones.cli.output import output_options
 
 
@@ -13,6 +13,7 @@ from sawbones.cli.output import output_options
 @output_options()
 @scenario_argument
 @run_options()
+@by_as_metric
 def command(**options: Any) -> object:
     """Which reading of the text matters?
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sawbones.cli.command import Command
-from sawbones.cli.options import run_options, scenario_argument
+from sawbones.cli.options import by_as_metric, run_options, scenario_argument
 from sawbones.cli.output import output_options
 
 
@@ -20,6 +20,7 @@ from sawbones.cli.output import output_options
     help="con=3..18, hp=5..30:5, sterile=yes,no, or a name alone. Repeat for more.",
 )
 @run_options()
+@by_as_metric
 def command(**options: Any) -> object:
     """How do the odds go with some parameters?
 

@@ -78,7 +78,7 @@ class Survey:
 
     def command(self, command: str, *more: str, scenario: Scenario | None = None) -> str:
         basis = self.runner.basis
-        run = {} if basis.engine == "exact" else {"patients": basis.patients, "seed": basis.seed}
+        run = {} if basis.engine == "exact" or basis.fell_back else {"patients": basis.patients, "seed": basis.seed}
         horizon = self.runner.settings.horizon
         return command_for(command, scenario or self.scenario, *more, **run, horizon=horizon != HORIZON and horizon)
 

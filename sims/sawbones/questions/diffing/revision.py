@@ -23,6 +23,8 @@ from sawbones.running.scenario import Scenario
 from sawbones.running.values import spelt
 
 MOST_SETTINGS = 300
+_MANY = 100
+"""Past this many settings, fields that need runs of their own get fewer."""
 _FINE, _COARSE = 26, 2
 _GUESSED_STEPS = 10
 
@@ -65,13 +67,6 @@ class Revision:
         read = {name for each in glimpses for name in (*each.tally.read, *each.scenario.population)}
         axes = list(self._axes(read)) if over is None else read_axes(self.old, over)
         self.tried = {axis.parameter.name: axis.labels for axis in axes}
-        cases: list[Case] = [({}, {})]
-        for parameter, values, labels in axes:
-            name = parameter.name
-            for value, label in zip(values, labels, strict=True):
-                if not plain(self.old.parameters[name]) == plain(value) == plain(self.new.parameters.get(name)):
-                    cases.append(({name: label}, {name: plain(value)}))  # each version has its own enums and rows
-
         before, after = (fields_of(each.procedure, each.population) for each in (self.old, self.new))
         self.edits += _edits(self.old, self.new) + _added_and_removed("field", before, after)
         asked = as_metrics(metrics or ())
@@ -80,14 +75,29 @@ class Revision:
         self.fields = fields_for(asked) or tuple(name for name in before if name in after)
         wider = max(glimpses, key=lambda each: len(each.tally.weights))
         groups = field_groups(wider, without={*before, *after} - {*self.fields})
+        every = self._cases(axes)
+        fewer = self._cases([_thinned(axis) for axis in axes]) if not over and len(every) > _MANY else every
+        if len(groups) > 1 and len(fewer) < len(every):
+            own = ", ".join(name for group in groups[1:] for name in group)
+            self.skipped.append(Skipped("", f"{own} but at the ends and middle of each range: --over tries them all"))
         refused: dict[str, dict[Any, None]] = {}
         for done, group in enumerate(groups):
+            cases = fewer if done else every
             first, second = (part_of(progress, 2 * done + side, 2 * len(groups)) for side in (0, 1))
             old = run_cells(runner, self.old, cases, group, first)
             new = old if self.new == self.old else run_cells(runner, self.new, cases, group, second)
             for pair in zip(old, new, strict=True):
                 self._compare(*pair, group, refused)
         self.edits += [sentence.replace("{}", ", ".join(values), 1) for sentence, values in refused.items()]
+
+    def _cases(self, axes: Sequence[Axis]) -> list[Case]:
+        """The versions as they stand, then each setting. Values go as plain data: each version has its own enums."""
+        return [({}, {})] + [
+            ({each.name: label}, {each.name: plain(value)})
+            for each, values, labels in axes
+            for value, label in zip(values, labels, strict=True)
+            if any(plain(one.parameters[each.name]) != plain(value) for one in (self.old, self.new))
+        ]
 
     def _compare(self, old: Cell, new: Cell, fields: Sequence[str], refused: dict[str, dict[Any, None]]) -> None:
         name, setting = next(iter(old.settings.items()), ("", None))
@@ -119,6 +129,13 @@ class Revision:
                 settings += len(values)
                 self.guessed += [name] * guessed
                 yield axis_of(ours[name], values)
+
+
+def _thinned(axis: Axis) -> Axis:
+    if axis.parameter.choices:
+        return axis
+    places = sorted({0, len(axis.values) // 2, len(axis.values) - 1})
+    return Axis(axis.parameter, tuple(axis.values[at] for at in places), tuple(axis.labels[at] for at in places))
 
 
 def _values(declared: Sequence[tuple[Parameter, Any]], *, fine: bool) -> tuple[list[Any], bool]:
