@@ -19,7 +19,7 @@ def test_levers_are_one_step_each_and_no_rulings():
 
 def test_a_step_stops_at_the_end_of_the_range():
     assert ("skill", 19, 1) in changes(sb.levers(sb.Scenario(clinic, skill=18)))
-    assert sb.levers(sb.Scenario(clinic, skill=19)).skipped == [("skill", "no other legal value")]
+    assert sb.levers(sb.Scenario(clinic, skill=19)).skipped == [("skill", "already at the end of its range")]
 
 
 def test_a_population_steps_as_a_whole():

@@ -55,7 +55,7 @@ def test_a_costly_range_is_thinned_and_says_so():
     assert not solution.whole_range
     assert len(solution.figures) < 20
     assert solution.value == sb.solve("imperium.major_surgery", "sagacity=40..70", "survival >= 70%").value > 40
-    assert "too many to try each" in " ".join(describe(solution).notes)
+    assert "could be missed" in " ".join(describe(solution).notes)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -58,7 +58,10 @@ def _notes(solution: Solution) -> Iterator[str]:
     span = f"from {spelt(tried[0])} to {spelt(tried[-1])}" if all(map(is_number, tried)) else "in their order"
     yield f"Tried {counted(len(tried), 'value')} of {name}, {span}."
     if not solution.whole_range:
-        yield "Its range has too many to try each, so a narrow window between two of them could be missed."
+        yield (
+            "Trying every value would be slow, so a narrow window between two of these could be missed. "
+            f"Values that you give, as in --for {name}=LOW..HIGH, are all tried."
+        )
     results = [cell.result for cell in curve.cells if cell.result]
     most = max(result.patients or 0 for result in results)
     if most > (solution.basis.patients or 0):

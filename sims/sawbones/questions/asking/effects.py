@@ -123,7 +123,7 @@ def measure(
         for each in parameters
     ]
     skipped = [
-        Skipped(each.name, "no other legal value" if trials[each.name].values else nothing_to_try(each))
+        Skipped(each.name, "already at the end of its range" if trials[each.name].values else nothing_to_try(each))
         for each, values, _ in axes
         if not values
     ]
