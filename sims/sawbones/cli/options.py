@@ -1,6 +1,6 @@
 """The arguments and options that commands share, as decorators."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -13,12 +13,13 @@ from sawbones.running.settings import read_count
 Callback = Callable[..., Any]
 
 
-def _horizon(text: str) -> int:
-    return read_count(text, "horizon")
+def _count(context: click.Context, option: click.Parameter, text: str | None) -> int | None:
+    """A callback, since click 8.2 drops the message of a `type` that refuses a value."""
+    return None if text is None else read_count(text, str(option.name))
 
 
 _RUN_OPTIONS = {
-    "patients": click.option("--patients", type=read_count, metavar="N", help="How many to simulate: 50000, 10M, 1e7."),
+    "patients": click.option("--patients", callback=_count, metavar="N", help="How many to simulate: 50000, 10M, 1e7."),
     "precision": click.option(
         "--precision", metavar="P", help="In place of --patients, the ± of every chance: 0.001 or 0.1%."
     ),
@@ -30,7 +31,7 @@ _RUN_OPTIONS = {
         help="cohort, exact, rows or scalar.",
     ),
     "horizon": click.option(
-        "--horizon", type=_horizon, metavar="N", help="Turns after which a loop counts as endless."
+        "--horizon", callback=_count, metavar="N", help="Turns after which a loop counts as endless."
     ),
     "jobs": click.option("--jobs", type=int, metavar="N", help="Processes that share the work."),
     "metrics": click.option(
@@ -42,6 +43,23 @@ _RUN_OPTIONS = {
     ),
 }
 _EXACT = click.option("--exact", is_flag=True, help="Work the odds out with no sampling error (--engine exact).")
+by_option = click.option(
+    "--by", type=click.IntRange(min=0), multiple=True, metavar="DAY", help="Who has recovered by that day?"
+)
+
+
+def recovered_by(days: Iterable[int]) -> tuple[str, ...]:
+    return tuple(f"recovered and days <= {day}" for day in days)
+
+
+def by_as_metric(callback: Callback) -> Callback:
+    """--by, for a question: one more metric for each day. It goes below `run_options`."""
+
+    @wraps(callback)
+    def with_days(by: tuple[int, ...], metrics: tuple[str, ...] = (), **options: Any) -> Any:
+        return callback(metrics=(*metrics, *recovered_by(by)) or None, **options)
+
+    return by_option(with_days)
 
 
 def run_options(*, without: tuple[str, ...] = ()) -> Callable[[Callback], Callback]:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sawbones.cli.command import Command
-from sawbones.cli.options import force_option, run_options, scenario_argument
+from sawbones.cli.options import by_as_metric, force_option, run_options, scenario_argument
 from sawbones.cli.output import tell
 from sawbones.cli.scenarios import read_variant
 from sawbones.running.scenario import Scenario
@@ -20,6 +20,7 @@ from sawbones.running.scenario import Scenario
 @click.option("-o", "--output", default="card.html", metavar="FILE", help="Where to write it (card.html).")
 @click.option("--title", metavar="TEXT", help="Your own title.")
 @run_options()
+@by_as_metric
 @force_option
 def command(scenario: Scenario, vs: tuple[str, ...], output: str, **options: Any) -> None:
     """Make one small offline page for the table: pick the patient, read the odds, roll a d100.

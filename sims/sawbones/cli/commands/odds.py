@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sawbones.cli.command import Command
-from sawbones.cli.options import run_options, scenario_argument
+from sawbones.cli.options import by_option, recovered_by, run_options, scenario_argument
 from sawbones.cli.output import Presented, output_options, tell
 from sawbones.files.scenario_file import save_scenario
 from sawbones.language.errors import InputError
@@ -17,7 +17,7 @@ from sawbones.running.simulate import simulate
 
 @click.command("odds", cls=Command)
 @scenario_argument
-@click.option("--by", type=click.IntRange(min=0), multiple=True, metavar="DAY", help="Who has recovered by that day?")
+@by_option
 @click.option("--given", multiple=True, metavar="CONDITION", help="Only the patients who meet it.")
 @click.option("--show", "tables", multiple=True, metavar="FIELD", help="A table of that field's every value.")
 @click.option("--party", "party_file", metavar="FILE", help="A CSV file with a row for each character.")
@@ -96,7 +96,7 @@ def _for_party(
 
     if tables:
         raise InputError("--show is for one patient. For a party, ask for a figure with --metric.")
-    answer = party(scenario, file, **run).with_metrics([*metrics, *(f"recovered and days <= {day}" for day in by)])
+    answer = party(scenario, file, **run).with_metrics([*metrics, *recovered_by(by)])
     for condition in given:
         answer = answer.given(condition)
     return Presented(answer, {}, {})
