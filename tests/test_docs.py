@@ -2,6 +2,7 @@
 
 Each page gets a folder of its own. Its `python` blocks run in order, and so does each line of an `sh` block that starts
 with `sawbones `; a line whose comment says "exits 2" must do that. A block that opens with `# file: NAME` is saved.
+Each line of an `output` block must be a line that the `sh` block before it printed.
 """
 
 import re
@@ -13,7 +14,8 @@ from pathlib import Path
 import matplotlib
 import pytest
 
-from sawbones.cli.main import run, sawbones
+from sawbones.cli.group import sawbones
+from sawbones.cli.main import run
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -31,6 +33,11 @@ def run_line(line, capsys):
     assert status == (int(expected[1]) if expected else 0), f"{line}\n{printed.err}"
     if words[end : end + 1] == [">"]:
         Path(words[end + 1]).write_text(printed.out, "utf-8")
+    return printed.out
+
+
+def lines_of(text):
+    return [line.split() for line in text.splitlines() if line.strip()]
 
 
 def run_examples(text, folder, capsys):
@@ -45,9 +52,10 @@ def run_examples(text, folder, capsys):
             source.write_text(code, "utf-8")
             exec(compile(code, str(source), "exec"), names)
         elif language == "sh":
-            for line in code.replace("\\\n", " ").splitlines():
-                if line.startswith("sawbones "):
-                    run_line(line, capsys)
+            lines = code.replace("\\\n", " ").splitlines()
+            printed = "".join(run_line(line, capsys) for line in lines if line.startswith("sawbones "))
+        elif language == "output":
+            assert [line for line in lines_of(code) if line not in lines_of(printed)] == [], printed
 
 
 @pytest.fixture
@@ -56,6 +64,7 @@ def folder(tmp_path, monkeypatch):
     if (ROOT / "analysis").exists():
         shutil.copytree(ROOT / "analysis", tmp_path / "analysis")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
     monkeypatch.syspath_prepend(tmp_path)
     yield tmp_path
     for name, module in list(sys.modules.items()):  # two pages may each have a house.py
@@ -70,7 +79,14 @@ def test_the_examples_run(page, folder, capsys):
     run_examples(page.read_text("utf-8"), folder, capsys)
 
 
-@pytest.mark.parametrize("text", ["```sh\nsawbones odds no.such\n```", "```python\nassert 1 > 2\n```"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```sh\nsawbones odds no.such\n```",
+        "```python\nassert 1 > 2\n```",
+        "```sh\nsawbones rules\n```\n```output\nSurvives 101%\n```",
+    ],
+)
 def test_a_broken_example_is_caught(text, folder, capsys):
     with pytest.raises(AssertionError):
         run_examples(text, folder, capsys)
