@@ -1,9 +1,8 @@
 """How time grows with the size of a job, and peak memory."""
 
-import resource
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 import pandas as pd
 
@@ -26,6 +25,8 @@ def never_merges() -> sb.Outcome:
 
 
 def _party(size):
+    import pandas as pd  # not at the top, where it would count in each fresh process's memory
+
     columns = {"con": [6 + each % 11 for each in range(size)], "hp": [5 + each % 13 for each in range(size)]}
     return sb.party(AMPUTATION, pd.DataFrame({"name": [f"PC {each}" for each in range(size)], **columns}))
 
@@ -53,8 +54,8 @@ def tenfold(seed):
 def _measured(name, engine, patients):
     options = {"patients": patients} if patients else {}
     seconds = cpu_seconds(sb.simulate, name or never_merges, engine=engine, progress=False, **options)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / (MILLION if sys.platform == "darwin" else 1000)
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return seconds, int(kilobytes) / 1000
 
 
 def memory(seed):
@@ -63,7 +64,7 @@ def memory(seed):
     runs += [(AMPUTATION, "cohort", 10**15), (AMPUTATION, "exact", 0), ("imperium.bionic_implant", "exact", 0)]
     runs += [("", "rows", 10 * MILLION), ("", "cohort", 10 * MILLION)]
     for name, engine, patients in runs:
-        with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             seconds, peak = fresh.submit(_measured, name, engine, patients).result()
         count = f"{patients:,}" if patients else ""
         row(name or "five d1000 in a loop", engine, count, milliseconds(seconds), f"{peak:.0f}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 import sawbones as sb
-from timing import cpu_seconds, heading, milliseconds, process_seconds, row
+from timing import MILLION, cpu_seconds, heading, milliseconds, process_seconds, row
 
 sys.path.append(str(Path(__file__).parent / "peers"))
 import hand_numpy
@@ -14,7 +14,6 @@ import icepool_exact
 import numba_loops
 
 FIELDS = ["survived", "cause", "infection", "recovered", "days"]
-MILLION = 10**6
 TRIES = 9
 SAWBONES = str(Path(sys.executable).with_name("sawbones"))
 

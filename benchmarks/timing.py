@@ -7,6 +7,7 @@ from math import inf
 
 from sawbones import LimitError
 
+MILLION = 10**6
 PATIENCE = 20
 REFUSED = 2.0**100
 

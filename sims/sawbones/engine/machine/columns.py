@@ -50,7 +50,7 @@ class Pool:
         self._codes: dict[Hashable, int] = {}
         self._by_address: dict[int, int] = {}
         self.work = 0
-        """What CPython has done for these values lately, in the units of `Run.work`."""
+        """Work on these values that `Run.work` has not yet counted."""
 
     def code(self, value: Any) -> int:
         code = self._by_address.get(id(value))  # a table's row can be large, and comes up again and again

@@ -22,6 +22,7 @@ _MOST_KEYS = 20_000
 _ROWS_AT_ONCE = 30_000
 _TURNS_AHEAD = 10
 _NARROW = 64
+_VERY_WIDE = 10_000
 _WIDE_ROWS = 2000
 _WIDE_CELLS = 1_000_000
 _WIDE_TURNS = 8
@@ -91,6 +92,8 @@ class Shortcut:
             before = run.long_loops
             table.solve(run, self._budget(rows, run))
             self.loops = self.loops or run.long_loops > before
+        if (width := table.layout(run.pool).fan.width) > _VERY_WIDE and rows.size * width > _VERY_WIDE**2:
+            raise NoTable  # several sums at once: turn by turn, rows merge on the way
         run.long_loops += bool(self.loops)
         through, _ = advance(table, rows, which, 1, run)
         self.given_up = False

@@ -84,6 +84,7 @@ class Table:
     def number(self, rows: Rows, examples: Index, identities: list[Hashable], pool: Pool) -> Index:
         """The number of each example's key. New ones wait to be solved."""
         known = self.size
+        pool.work += 40 * len(identities)
         numbers = np.array([self._numbers.setdefault(each, len(self._numbers)) for each in identities])
         if self.size > known:
             new = examples[numbers >= known]
@@ -134,6 +135,7 @@ class Table:
             for parts in outcomes.values():
                 parts[:] = [concatenated(parts, pool)]
             self._layout = Layout({label: parts[0] for label, parts in outcomes.items()}, self._faces, self.solved)
+            pool.work += 8 * len(self._layout.outcome)
         return self._layout
 
 
