@@ -70,6 +70,11 @@ def test_a_programme_without_healing_is_one_run_of_operations_on_the_same_hit_po
     assert result.survival.value == close(sum(chances) / 6)
 
 
+def test_a_programme_that_tracks_hit_points_is_within_reach_of_exact_with_all_its_fields():
+    result = exact("imperium.cosmetic_surgery", between_operations="none", extent="extensive", matched_divisor=1)
+    assert result["hours"].mean.value == pytest.approx(5.5 * result["operations"].mean.value)
+
+
 def test_a_population_of_patients_staunches_on_each_ones_own_toughness():
     result = exact("imperium.staunch_bleeding", toughness="d2x20", bleeding=1, hp=1)
     assert result.given("start_toughness == 20").survival.value == close(0.2)

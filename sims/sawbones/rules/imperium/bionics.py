@@ -7,7 +7,7 @@ from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, rol
 
 from .care import Care
 from .conventions import Conventions
-from .cosmetic import Programme, undergo
+from .cosmetic import Programme, convalesce, have_operation, undergo
 from .patient import Patient, Toughness
 from .sanity import InsanityDie, Willpower, insanity_gained, notes
 from .surgery import Team, check_team
@@ -104,21 +104,30 @@ class Bionic:
 
 def install(
     patient: Patient, toughness: int, bionic: Bionic, programme: Programme, team: Team, care: Care, trained: bool
-) -> None:
-    """The part goes in during the last operation, which may also be the one that takes the old part out."""
+) -> str:
+    """The part goes in at the last operation, which may also take the old one out. Returns any cause of death."""
     operations = roll(programme.operations_needed, "operations needed")
-    length_factor, penalty = 1, 0
-    if bionic.same_session:
-        operations = max(1, operations - bionic.same_session_saves)
-        length_factor, penalty = bionic.same_session_factor, bionic.same_session_penalty
-    undergo(patient, operations, toughness, programme, team, care, trained, length_factor, penalty)
+    if not bionic.same_session:
+        return undergo(patient, operations, toughness, programme, team, care, trained)
+    operations = max(1, operations - bionic.same_session_saves)
+    try:
+        while operations > 0:
+            factor, penalty = (bionic.same_session_factor, bionic.same_session_penalty) if operations == 1 else (1, 0)
+            hours = programme.roll_hours() * factor  # the tries differ in length, so each is timed as it is made
+            attempt = have_operation(patient, toughness, programme, team, care, trained, hours, penalty)
+            convalesce(patient, attempt, toughness, programme, team)
+            if attempt.passed:
+                operations -= 1
+    except Died as death:
+        return death.cause
+    return ""
 
 
 @procedure(
     title="Bionic implantation",
     headline="survival",
     success="the bionic is installed and working",
-    leaves_out="the injury that cost the old part: see `crippling_injury`",
+    leaves_out="the injury that cost the old part: see imperium.crippling_injury",
     notes=notes,
     check=check_team,
 )
@@ -134,12 +143,10 @@ def bionic_implant(
     """Fit a bionic limb, organ or device over a programme of operations, at some risk to the patient's sanity."""
     patient = Patient(rules, hp=toughness)
     trained = care.trained and bionic.engineer
-    cause, insanity = "", 0
-    try:
-        install(patient, toughness, bionic, programme, team, care, trained)
+    cause = install(patient, toughness, bionic, programme, team, care, trained)
+    insanity = 0
+    if not cause:
         insanity = insanity_gained(patient, willpower + bionic.willpower_modifier(), bionic.insanity_die, care, trained)
-    except Died as death:
-        cause = death.cause
     return Outcome(
         cause=cause,
         success=not cause,

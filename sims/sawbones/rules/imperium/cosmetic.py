@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
 
 from .care import Care
-from .conventions import Attempt, Conventions
+from .conventions import Attempt, Conventions, divide_up
 from .patient import Patient, Toughness
 from .resting import Comfort, rest_a_day
 from .surgery import Team, check_team, operate_gravely, shortened
@@ -88,11 +88,11 @@ def have_operation(
     team: Team,
     care: Care,
     trained: bool,
-    length_factor: int,
-    penalty: int,
+    hours: int = 0,
+    penalty: int = 0,
 ) -> Attempt:
     """One try. Under the usual ruling, any damage that it does is gone by the next."""
-    attempt = operate_gravely(patient, programme.roll_hours() * length_factor, penalty, team, care, trained)
+    attempt = operate_gravely(patient, hours, penalty, team, care, trained)
     if programme.between_operations == "full":
         patient.hp = toughness
     return attempt
@@ -109,23 +109,36 @@ def convalesce(patient: Patient, attempt: Attempt, toughness: int, programme: Pr
 
 
 def undergo(
-    patient: Patient,
-    operations: int,
-    toughness: int,
-    programme: Programme,
-    team: Team,
-    care: Care,
-    trained: bool,
-    last_factor: int = 1,
-    last_penalty: int = 0,
-) -> None:
-    """Operate until so many operations have worked. The last of them may be longer and harder than the rest."""
-    while operations > 0:
-        length_factor, penalty = (last_factor, last_penalty) if operations == 1 else (1, 0)
-        attempt = have_operation(patient, toughness, programme, team, care, trained, length_factor, penalty)
-        convalesce(patient, attempt, toughness, programme, team)
-        if attempt.passed:
-            operations -= 1
+    patient: Patient, operations: int, toughness: int, programme: Programme, team: Team, care: Care, trained: bool
+) -> str:
+    """Operate until so many operations have worked. Returns the cause of death, if any.
+
+    The hours bear on nothing else, so they are rolled at the end. Carried through every try beside hit points and
+    days, they would put exact figures out of reach.
+    """
+    cause, matched = "", 0
+    try:
+        while operations > 0:
+            attempt = have_operation(patient, toughness, programme, team, care, trained)
+            if attempt.passed:
+                operations -= 1
+                if attempt.matched:
+                    matched += 1
+            convalesce(patient, attempt, toughness, programme, team)
+    except Died as death:
+        cause = death.cause
+    patient.time_on_table += hours_taken(patient.operations, matched, programme, team)
+    return cause
+
+
+def hours_taken(tries: int, matched: int, programme: Programme, team: Team) -> int:
+    """The length of so many tries, of which some were matched successes."""
+    hours = 0
+    for _ in range(tries - matched):
+        hours += programme.roll_hours()
+    for _ in range(matched):
+        hours += divide_up(programme.roll_hours(), team.matched_divisor)
+    return hours
 
 
 def notes(values: Mapping[str, object]) -> Iterator[str]:
@@ -136,7 +149,7 @@ def notes(values: Mapping[str, object]) -> Iterator[str]:
     title="Cosmetic surgery",
     headline="survival",
     success="the programme is completed",
-    leaves_out="giving up part of the way through: the patient goes on to the end",
+    leaves_out="giving up part of the way through: a survivor goes on to the end",
     notes=notes,
     check=check_team,
 )
@@ -150,11 +163,7 @@ def cosmetic_surgery(
     """A healthy patient goes through a programme of operations, to mend a disfigurement or to get a new face."""
     patient = Patient(rules, hp=toughness)
     operations = roll(programme.operations_needed, "operations needed")
-    cause = ""
-    try:
-        undergo(patient, operations, toughness, programme, team, care, care.trained)
-    except Died as death:
-        cause = death.cause
+    cause = undergo(patient, operations, toughness, programme, team, care, care.trained)
     return Outcome(
         cause=cause, success=not cause, days=patient.days, operations=patient.operations, hours=patient.time_on_table
     )
