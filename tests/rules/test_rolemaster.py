@@ -4,6 +4,7 @@ import pytest
 
 import sawbones as sb
 from rules.figures import close, exact, the_only_outcome
+from sawbones.engine.run import outline
 from sawbones.rules.rolemaster.recovery import base_days_times
 
 AVERAGE = {"recovery": 50}
@@ -179,7 +180,8 @@ def test_another_recovery_chart_can_be_entered():
         ("stop_bleeding", {"rate": "d6"}, "rolemaster.tourniquet"),
         ("tourniquet", {"rate": 5}, "rolemaster.stop_bleeding"),
         ("tourniquet", {"rate": 11}, "rolemaster.cauterize"),
-        ("cauterize", {"rate": 0}, "rolemaster.suture"),
+        ("stop_bleeding", {"rate": 0}, "rolemaster.suture"),
+        ("wound", {"method": "tourniquet", "rate": 0}, "rolemaster.suture"),
         ("wound", {"method": "vessel", "rate": 5}, "method=first_aid"),
         ("wound", {"method": "first_aid"}, "method=tourniquet"),
         ("set_fracture", {"penalty": 51}, "rolemaster.surgery"),
@@ -189,6 +191,18 @@ def test_another_recovery_chart_can_be_entered():
 def test_the_wrong_treatment_is_refused_and_the_right_one_named(name, parameters, way_out):
     with pytest.raises(sb.InputError, match=way_out):
         sb.Scenario(f"rolemaster.{name}", **parameters)
+
+
+def test_a_wound_that_does_not_bleed_needs_only_sewing():
+    wound, suture = exact("rolemaster.wound", rate=0), exact("rolemaster.suture", rate=0, penalty=30)
+    assert wound.survival.value == close(suture.survival.value)
+    assert wound.recovery.mean.value == pytest.approx(suture.recovery.mean.value)
+    assert exact("rolemaster.cauterize", rate=0).chance("survived and damage == 0").value == close(1)
+
+
+def test_setting_a_bone_has_no_way_to_kill():
+    assert not outline(sb.Scenario("rolemaster.set_fracture").procedure).deaths
+    assert outline(sb.Scenario("rolemaster.surgery").procedure).deaths
 
 
 def test_an_answer_rests_only_on_what_it_read():

@@ -9,7 +9,6 @@ from .healer import Care, Healer, diagnose
 from .kinds import bleeding, from_text, rounds
 from .maneuvers import Difficulty, Game
 from .patient import Body, Patient
-from .suitability import check_bleeds
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,10 @@ def burn(patient: Patient, rate: int, cautery: Cautery) -> None:
     headline="survival",
     success="the bleeding is stopped",
     leaves_out="sewing the wound, infection and recovery: see rolemaster.wound",
-    check=check_bleeds,
     main=("rate", "second_aid", "diagnostics", "hits"),
 )
 def cauterize(
-    rate: Annotated[int, bleeding(plausible=(1, 15))] = 6,
+    rate: Annotated[int, bleeding("Hits lost to bleeding each round", plausible=(1, 15))] = 6,
     cautery: Cautery = Cautery(),
     healer: Healer = Healer(),
     body: Body = Body(),

@@ -61,7 +61,7 @@ def give_first_aid(patient: Patient, care: Care, rate: int, dressing: Dressing) 
     main=("rate", "first_aid", "diagnostics", "hits", "strenuous"),
 )
 def stop_bleeding(
-    rate: Annotated[int, bleeding(plausible=(1, 5))] = 2,
+    rate: Annotated[int, bleeding("Hits lost to bleeding each round; First Aid stops 1 to 5", plausible=(1, 5))] = 2,
     dressing: Dressing = Dressing(),
     healer: Healer = Healer(),
     body: Body = Body(),

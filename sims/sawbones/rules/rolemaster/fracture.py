@@ -16,7 +16,8 @@ def check_not_severe(values: Mapping[str, Any]) -> None:
     if values["penalty"] > values["medium_penalty"]:
         raise InputError(
             f"penalty={values['penalty']} is a severe injury, and Second Aid sets fractures of up to"
-            f" {values['medium_penalty']}. A severe one needs Surgery: use rolemaster.surgery."
+            f" {values['medium_penalty']}. A severe one needs Surgery. The text lists no operation on bone,"
+            " so use the nearest in rolemaster.surgery."
         )
 
 

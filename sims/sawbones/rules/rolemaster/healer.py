@@ -58,9 +58,12 @@ class Care:
     game: Game
     diagnosed: bool
 
-    def treatment(self, skill_bonus: int, difficulty: Difficulty) -> Treatment:
+    def bonus(self, skill_bonus: int, difficulty: Difficulty) -> int:
         bonus = skill_bonus + self.game.difficulty(difficulty, self.healer.harder)
-        return Treatment(self.game, bonus if self.diagnosed else bonus + self.healer.undiagnosed)
+        return bonus if self.diagnosed else bonus + self.healer.undiagnosed
+
+    def treatment(self, skill_bonus: int, difficulty: Difficulty) -> Treatment:
+        return Treatment(self.game, self.bonus(skill_bonus, difficulty))
 
 
 def diagnose(healer: Healer, game: Game, exploration: Exploration = Exploration()) -> Care:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, get_args
 
-from sawbones.language import Dice, Died, Origin, roll
+from sawbones.language import Dice, Origin, roll
 
 from .kinds import amount, from_game, modifier
 
 Difficulty = Literal[
     "routine", "easy", "light", "medium", "hard", "very_hard", "extremely_hard", "sheer_folly", "absurd", "insane"
 ]
-Result = Literal["pass", "near miss", "failure", "botch"]
+Result = Literal["pass", "near miss", "failure"]
 LADDER: tuple[Difficulty, ...] = get_args(Difficulty)
 DIFFICULTIES = dict(zip(LADDER, (30, 20, 10, 0, -10, -20, -30, -50, -70, -100), strict=True))
 
@@ -54,23 +54,22 @@ class Treatment:
     bonus: int
     nearly: bool = False
 
-    def attempt(self, label: str, botched_at: int | None = None) -> Result:
-        total = self.game.open_ended(label) + self.bonus + (self.game.near_miss_bonus if self.nearly else 0)
+    def total(self, label: str) -> int:
+        return self.game.open_ended(label) + self.bonus + (self.game.near_miss_bonus if self.nearly else 0)
+
+    def attempt(self, label: str) -> Result:
+        total = self.total(label)
         if total >= self.game.success_at:
             return "pass"
-        if botched_at is not None and total <= botched_at:
-            return "botch"
         return "near miss" if total >= self.game.success_at - self.game.near_miss else "failure"
 
-    def passes(self, label: str, botched_at: int | None = None) -> bool:
-        result = self.attempt(label, botched_at)
-        if result == "botch":
-            raise Died("botched")
+    def passes(self, label: str) -> bool:
+        result = self.attempt(label)
         self.nearly = result == "near miss"
         return result == "pass"
 
-    def passes_within(self, attempts: int, label: str, botched_at: int | None = None) -> bool:
+    def passes_within(self, attempts: int, label: str) -> bool:
         for _ in range(attempts):  # noqa: SIM110 (a plain loop reads better beside the rulebook)
-            if self.passes(label, botched_at):
+            if self.passes(label):
                 return True
         return False

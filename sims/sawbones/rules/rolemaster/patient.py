@@ -57,13 +57,11 @@ class Patient:
         self.rounds += rounds
         self.lose(rate * rounds, "blood loss")
 
-    def bleed_until_treated(
-        self, rate: int, rounds_a_try: int, treatment: Treatment, label: str, botched_at: int | None = None
-    ) -> None:
+    def bleed_until_treated(self, rate: int, rounds_a_try: int, treatment: Treatment, label: str) -> None:
         """The bleeding goes on through every try, the last too."""
         while True:
             self.bleed(rate, rounds_a_try)
-            if treatment.passes(label, botched_at):
+            if treatment.passes(label):
                 return
 
     def after_bleeding(self, cause: str = "") -> Outcome:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from sawbones.language import Died
+
 from .healer import Care
 from .kinds import from_text, stand_in
 from .maneuvers import Difficulty, Treatment
@@ -17,6 +19,19 @@ OPERATIONS: dict[Operation, Difficulty] = {
     "organ": "extremely_hard",
     "transplant": "absurd",
 }
+
+
+@dataclass
+class RiskyTreatment(Treatment):
+    """A treatment that kills if a try goes badly enough."""
+
+    botched_at: int = 0
+
+    def total(self, label: str) -> int:
+        total = super().total(label)
+        if total <= self.botched_at:
+            raise Died("botched")
+        return total
 
 
 @dataclass(frozen=True)
@@ -36,4 +51,5 @@ class Repair:
     ] = -26
 
     def begin(self, care: Care, operation: Operation) -> Treatment:
-        return care.treatment(care.healer.surgery_bonus(), self.operation_table[operation])
+        bonus = care.bonus(care.healer.surgery_bonus(), self.operation_table[operation])
+        return RiskyTreatment(care.game, bonus, botched_at=self.botched_at)

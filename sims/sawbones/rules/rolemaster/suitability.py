@@ -13,25 +13,19 @@ NAMES = {
 }
 
 
-def check_bleeds(values: Mapping[str, Any]) -> None:
-    if values["rate"] == 0:
-        raise InputError("rate=0 leaves no bleeding to stop. To sew a wound, use rolemaster.suture.")
-
-
 def check_bleeding(values: Mapping[str, Any], method: str | None = None) -> None:
     """Without a method, the scenario's own `method` is checked."""
-    check_bleeds(values)
     rate, light, medium = values["rate"], values["light_bleeding"], values["medium_bleeding"]
     ranges = {
-        "first_aid": (rate <= light, f"1 to {light}"),
+        "first_aid": (0 < rate <= light, f"1 to {light}"),
         "tourniquet": (light < rate <= medium, f"{light + 1} to {medium}"),
         "cauterize": (True, "any number of"),
         "vessel": (rate > light, f"more than {light}"),
     }
     chosen = method or values["method"]
     suits, span = ranges[chosen]
-    if not suits:
-        right = [NAMES[name][1] if method else f"method={name}" for name, (fits, _) in ranges.items() if fits]
-        raise InputError(
-            f"rate={rate} does not suit {NAMES[chosen][0]}, which is for {span} hits a round. Use {' or '.join(right)}."
-        )
+    if suits:
+        return
+    right = [NAMES[name][1] if method else f"method={name}" for name, (fits, _) in ranges.items() if fits]
+    way_out = " or ".join(right) if rate else "rolemaster.suture for a wound that does not bleed"
+    raise InputError(f"rate={rate} does not suit {NAMES[chosen][0]}, which is for {span} hits a round. Use {way_out}.")

@@ -25,11 +25,14 @@ LASTING_EFFECTS = {
     "nerve": "A repaired nerve leaves temporary stat penalties, which depend on the nerve.",
     "reattach": "A reattached limb leaves both temporary and permanent stat penalties, which depend on the limb.",
 }
+WORST_FORMS = {"organ": 2, "transplant": 1}
 
 
-def lasting_effects(values: Mapping[str, Any]) -> Iterator[str]:
+def notes(values: Mapping[str, Any]) -> Iterator[str]:
     if values["operation"] in LASTING_EFFECTS:
         yield LASTING_EFFECTS[values["operation"]]
+    if values["operation"] in WORST_FORMS and values["harder"] == 0:
+        yield f"This is the operation's simplest form. For its worst, set harder={WORST_FORMS[values['operation']]}."
 
 
 def check_donor(values: Mapping[str, Any]) -> None:
@@ -41,8 +44,8 @@ def check_donor(values: Mapping[str, Any]) -> None:
     title="Rolemaster: surgery",
     headline="success",
     success="the injury is repaired",
-    leaves_out="bleeding during the operation: see rolemaster.wound with method=vessel",
-    notes=lasting_effects,
+    leaves_out="bleeding during the operation (for a vessel, see rolemaster.wound with method=vessel)",
+    notes=notes,
     check=check_donor,
     main=("operation", "surgery", "diagnostics", "penalty", "internal", "harder"),
 )
@@ -69,7 +72,7 @@ def surgery(
     """Repair a vessel, muscle, nerve or organ, reattach a limb, or transplant an organ."""
     treatment = repair.begin(diagnose(healer, game, exploration), operation)
     try:
-        repaired = treatment.passes_within(attempts, "repair", repair.botched_at)
+        repaired = treatment.passes_within(attempts, "repair")
     except Died as death:
         return Outcome(cause=death.cause, success=False, days=0)
     if not repaired:

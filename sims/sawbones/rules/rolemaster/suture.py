@@ -53,7 +53,7 @@ def close_and_heal(body: Body, care: Care, penalty: int, rate: int, aftercare: A
 )
 def suture(
     penalty: Annotated[int, wound_penalty(plausible=(0, 70))] = 20,
-    rate: Annotated[int, bleeding(plausible=(0, 12))] = 3,
+    rate: Annotated[int, bleeding("Hits that the wound bled each round, before it was stopped", plausible=(0, 12))] = 3,
     aftercare: Aftercare = Aftercare(),
     healer: Healer = Healer(),
     body: Body = Body(),

@@ -49,12 +49,17 @@ def apply_tourniquet(patient: Patient, care: Care, rate: int, tying: Tying) -> i
     title="Rolemaster: tourniquet",
     headline="survival",
     success="the tourniquet is tied, and the patient outlasts it",
-    leaves_out="the repair that must follow before it can come off: see rolemaster.wound with method=tourniquet",
+    leaves_out=(
+        "the repair that must follow before it can come off, which can reverse the advice:"
+        " see rolemaster.wound with method=tourniquet"
+    ),
     check=partial(check_bleeding, method="tourniquet"),
     main=("rate", "minutes", "first_aid", "diagnostics", "hits"),
 )
 def tourniquet(
-    rate: Annotated[int, bleeding(plausible=(6, 10))] = 6,
+    rate: Annotated[
+        int, bleeding("Hits lost to bleeding each round; a tourniquet stops 6 to 10", plausible=(6, 10))
+    ] = 6,
     tying: Tying = Tying(),
     healer: Healer = Healer(),
     body: Body = Body(),

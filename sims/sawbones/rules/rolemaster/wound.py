@@ -1,6 +1,7 @@
 """The whole road for a bleeding wound: one diagnosis, stop the bleeding, sew, heal."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
 
 from sawbones.language import Died, Origin, Outcome, procedure
 
@@ -23,23 +24,30 @@ def repair_tied_vessel(
     treatment = repair.begin(care, "vessel")
     while True:
         since_release = release_when_due(patient, since_release + rounds_a_try, tying)
-        if treatment.passes("repair", repair.botched_at):
+        if treatment.passes("repair"):
             return
+
+
+def notes(values: Mapping[str, Any]) -> Iterator[str]:
+    if values["method"] == "tourniquet":
+        yield "A tourniquet works only on a limb. Vessel repair follows it, and the releases go on until that passes."
 
 
 @procedure(
     title="Rolemaster: a bleeding wound",
     headline="survival",
     success="the wound is sewn",
+    leaves_out="herbs, magic, and the repair of muscle, nerve or organ (see rolemaster.surgery)",
+    notes=notes,
     check=check_bleeding,
     main=("rate", "penalty", "method", "first_aid", "second_aid", "surgery", "diagnostics", "hits"),
 )
 def wound(
-    rate: Annotated[int, bleeding(plausible=(1, 15))] = 6,
+    rate: Annotated[int, bleeding("Hits lost to bleeding each round", plausible=(1, 15))] = 6,
     penalty: Annotated[int, wound_penalty(plausible=(0, 70))] = 30,
     method: Annotated[
         Literal["first_aid", "cauterize", "vessel", "tourniquet"],
-        from_text("How the bleeding is stopped; a tourniquet is followed by vessel repair"),
+        from_text("What stops the bleeding: first_aid suits a rate of 1 to 5, vessel over 5, and tourniquet 6 to 10"),
     ] = "cauterize",
     surgery_rounds: Annotated[
         int, rounds("Rounds that a try at vessel repair takes", plausible=(3, 12), origin=Origin.STAND_IN)
@@ -63,7 +71,7 @@ def wound(
         elif method == "cauterize":
             burn_shut(patient, care, rate, cautery)
         elif method == "vessel":
-            patient.bleed_until_treated(rate, surgery_rounds, repair.begin(care, "vessel"), "repair", repair.botched_at)
+            patient.bleed_until_treated(rate, surgery_rounds, repair.begin(care, "vessel"), "repair")
         else:
             since_release = apply_tourniquet(patient, care, rate, tying)
             repair_tied_vessel(patient, care, since_release, surgery_rounds, repair, tying)
