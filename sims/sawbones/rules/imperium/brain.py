@@ -16,7 +16,7 @@ from .surgery import Team, check_team
     title="Brain implant",
     headline="survival",
     success="the implant is in",
-    leaves_out="regaining the hit points that failed operations cost: see `rest`",
+    leaves_out="regaining the hit points that failed operations cost: see imperium.rest",
     notes=notes,
     check=check_team,
 )

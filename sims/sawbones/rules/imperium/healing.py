@@ -7,7 +7,7 @@ from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, rol
 
 from .care import Attempts, Care, MedicSagacity
 from .conventions import Attempt, Conventions
-from .patient import HitPoints, Level, Patient, Toughness
+from .patient import HitPoints, Level, Patient, Toughness, note_hp_above_toughness
 from .staunching import Bandaging, staunch
 
 
@@ -76,7 +76,8 @@ def mend(patient: Patient, attempt: Attempt, toughness: int, healing: Healing, b
     title="Heal an injury",
     headline="success",
     success="the day's treatment works",
-    leaves_out="other locations and later days, each of which allows one more success, and natural healing: see `rest`",
+    leaves_out="other locations and later days, each with a success of its own, and natural healing: see imperium.rest",
+    notes=note_hp_above_toughness,
 )
 def heal_injury(
     sagacity: MedicSagacity = 50,

@@ -68,7 +68,7 @@ def notes(values: Mapping[str, object]) -> Iterator[str]:
     title="Minor surgery",
     headline="survival",
     success="the projectile is out",
-    leaves_out="regaining the hit points that failed operations cost: see `rest`",
+    leaves_out="regaining the hit points that failed operations cost: see imperium.rest",
     notes=notes,
     check=check_team,
 )

@@ -1,7 +1,8 @@
 """The patient, and the chart that the steps of care fill in."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from sawbones.language import Died, Origin, Param
 
@@ -53,6 +54,14 @@ UnusedToughness = Annotated[
         origin=Origin.BASE_GAME,
     ),
 ]
+
+
+def note_hp_above_toughness(values: Mapping[str, Any]) -> Iterator[str]:
+    if values["hp"] > values["toughness"]:
+        yield (
+            f"hp={values['hp']} is above toughness={values['toughness']}, which the text doesn't allow."
+            " The extra hit points are kept, but healing stops at Toughness."
+        )
 
 
 @dataclass

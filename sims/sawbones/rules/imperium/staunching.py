@@ -67,14 +67,14 @@ def staunch(patient: Patient, units: int, toughness: int, bandaging: Bandaging, 
 
 def notes(values: Mapping[str, object]) -> Iterator[str]:
     if not values["sterile"]:
-        yield "A major infection here is a septic wound. It lasts until it is treated: see `treat_infection`."
+        yield "A major infection here is a septic wound. It lasts until it is treated: see imperium.treat_infection."
 
 
 @procedure(
     title="Staunch bleeding",
     headline="survival",
     success="the bleeding is stopped",
-    leaves_out="bleeding in other locations, and the cure of sepsis: see `treat_infection`",
+    leaves_out="bleeding in other locations, and the cure of sepsis: see imperium.treat_infection",
     notes=notes,
 )
 def staunch_bleeding(

@@ -1,11 +1,11 @@
 """The whole road: the wound, shock, jeopardy, disease and healing."""
 
-from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 from sawbones.language import Origin, Outcome, Param, procedure
 
+from .advice import advice
 from .disease import Diseases, check_for_disease
 from .injury import Injury
 from .shock import Shock, face_jeopardy, withstands_shock
@@ -14,13 +14,6 @@ from .sites import Cut, check_site
 WEEK = 7
 
 hit_points = partial(Param, range=(1, 200), step=5, origin=Origin.TEXT)
-
-
-def advice(values: Mapping[str, Any]) -> Iterator[str]:
-    yield "A patient in jeopardy needs the same care until any disease has passed too."
-    hp, max_hp = values["hp"], values["max_hp"]
-    if isinstance(hp, int) and isinstance(max_hp, int) and hp > max_hp:
-        yield f"hp is above max_hp={max_hp}, so the rest counts as hit points raised for the operation."
 
 
 def dead_on_the_table(cause: str) -> Outcome:
@@ -34,7 +27,7 @@ def dead_on_the_table(cause: str) -> Outcome:
     leaves_out="healing spells and other magic",
     notes=advice,
     check=check_site,
-    main=("category", "con", "max_hp", "knowledge", "level", "aid_rest"),
+    main=("category", "site", "con", "max_hp", "hp", "knowledge", "level", "aid_rest"),
 )
 def amputation(
     cut: Cut = Cut(),

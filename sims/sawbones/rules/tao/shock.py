@@ -25,6 +25,9 @@ def weeks(*dice: str) -> dict[Category, Dice]:
     return dict(zip(get_args(Category), map(Dice, dice), strict=True))
 
 
+JEOPARDY = weeks("1", "d2", "d4+1", "d6+2", "2d4+4")
+
+
 @dataclass(frozen=True)
 class Shock:
     knowledge: Annotated[int, knowledge_points("The surgeon's points of medical knowledge", helps="higher")] = 46
@@ -52,7 +55,7 @@ class Shock:
             plausible=(weeks("1", "1", "d4+1", "d4+2", "d6+3"), weeks("d2", "d4", "d4+1", "2d4+3", "3d6+4")),
             origin=Origin.STAND_IN,
         ),
-    ] = field(default_factory=weeks("1", "d2", "d4+1", "d6+2", "2d4+4").copy)
+    ] = field(default_factory=JEOPARDY.copy)
     shock_die: Annotated[Dice, Param("Rolled against the shock table", origin=Origin.TEXT)] = Dice("d100")
     care_die: Annotated[Dice, Param("The knowledge that a patient in jeopardy needs", origin=Origin.TEXT)] = Dice(
         "d100"

@@ -1,6 +1,6 @@
 """The weeks of healing after an amputation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -64,11 +64,19 @@ def check_patient(values: Mapping[str, Any]) -> None:
         raise InputError(f"con_now={con_now} is above con={con}. Set con to the Constitution before the infection.")
 
 
+def lasting_effects(values: Mapping[str, Any]) -> Iterator[str]:
+    yield (
+        "With a prosthesis, a survivor who lost a hand or arm can hold an object, but do no fine work."
+        " A lost foot costs no speed, and a lost leg cuts it from 120'/40' to 90'/30'."
+    )
+
+
 @procedure(
     title="Victorian OSR: recovery",
     headline="survival",
     success="the stump has healed",
     leaves_out="the operation, and the infection that it may start: see victorian.amputation",
+    notes=lasting_effects,
     check=check_patient,
     main=("con", "medication", "infection", "day", "con_now", "hp"),
 )
