@@ -49,6 +49,8 @@ def test_built_in_names_ignore_letter_case():
         ("amputation", "victorian.amputation or tao.amputation"),
         ("victorian", "is a rule set.*victorian.poison"),
         ("", "sawbones rules"),
+        ("imperium.surgery", "Did you mean imperium.major_surgery or imperium.minor_surgery or imperium.cosmetic"),
+        ("surgery", "Did you mean rolemaster.surgery or imperium.major_surgery"),
         ("house", "Did you mean house.py"),
         ("hous.py", "no file hous.py. Did you mean house.py"),
         ("house.py:mien", "Did you mean mine"),

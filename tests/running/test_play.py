@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 import sawbones as sb
-from sawbones import Died, Outcome, procedure, roll
+from sawbones import Bands, Died, Outcome, procedure, roll
 from sawbones.cli.main import run
 from sawbones.display.terminal import as_text
 from sawbones.running.finding import built_in
@@ -103,7 +103,7 @@ def test_rolled_and_populations_are_in_the_story():
         ({"dice": "15,x"}, "whole number"),
         ({"where": "round > 2"}, "Did you mean rounds"),
         ({"where": "cause == 'blod loss'"}, "Did you mean 'blood loss'"),
-        ({"where": "rounds > 50"}, "none of 1,000,000"),
+        ({"where": "rounds > 50"}, "too rare for a search of"),
         ({"where": "rounds > 0", "dice": [1]}, "Nothing is left to chance"),
     ],
 )
@@ -116,6 +116,41 @@ def test_where_finds_the_same_patient_again():
     story, again = (sb.play(bleed_out, seed=2, where="rounds == 3") for _ in range(2))
     assert story.outcome["rounds"] == 3
     assert story.rolls == again.rolls
+
+
+@pytest.mark.parametrize("rolled", [{}, {"staunch": [20, 20]}])
+def test_skipping_ahead_finds_the_patient_that_playing_each_one_does(rolled, monkeypatch):
+    scenario = sb.Scenario(bleed_out, hp="d6+30").with_rolled(rolled)
+    wanted = f"survived and rounds == {12 + 2 * len(rolled)}"
+    quick = sb.play(scenario, seed=1, where=wanted)
+    monkeypatch.setattr("sawbones.running.play._SKIP_AHEAD_AFTER", float("inf"))
+    assert quick.patient == sb.play(scenario, seed=1, where=wanted).patient > 1_000
+
+
+def test_a_story_of_a_rule_with_no_death_does_not_speak_of_survival():
+    assert "survived" not in as_text(sb.play(sums, seed=1))
+
+
+def test_where_finds_one_patient_in_a_million():
+    @procedure
+    def snake_eyes():
+        return Outcome(total=roll("d1000") + roll("d1000"))
+
+    story = sb.play(snake_eyes, seed=1, where="total == 2")
+    assert [each.total for each in story.rolls] == [1, 1]
+
+
+WOUNDS = Bands({5: "maimed", 15: "scarred"}, above="whole")
+
+
+def test_a_look_up_tells_its_band_in_terms_of_the_dice():
+    @procedure
+    def looked_up():
+        return Outcome(first=WOUNDS[roll("d20") + 2], second=WOUNDS[20 - roll("d20")])
+
+    story = sb.play(looked_up, dice=[12, 3])
+    assert [each.bands for each in story.rolls] == [((4, 13, "scarred"),), ((None, 4, "whole"),)]
+    assert "4 to 13: scarred" in as_text(story)
 
 
 def test_an_endless_story_names_its_loop_and_is_cut_short():

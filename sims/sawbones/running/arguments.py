@@ -29,7 +29,9 @@ def parameter_named(procedure: Procedure, name: object) -> Parameter:
     some = (
         "Its parameters are" if len(main) == len(parameters) else "`sawbones rules` lists them all; the main ones are"
     )
-    way_out = did_you_mean(str(name), parameters) or (f"{some} {', '.join(main)}." if main else "It takes none.")
+    spelt_out = [known for known in parameters if len(known) > 2 and key_of(name).startswith(key_of(known))]
+    nearest = did_you_mean(str(name), parameters) or (spelt_out and f"Did you mean {spelt_out[0]}?")
+    way_out = nearest or (f"{some} {', '.join(main)}." if main else "It takes none.")
     raise InputError(f"{procedure.name} has no parameter {name!r}. {way_out}")
 
 

@@ -141,7 +141,9 @@ def _unknown(text: str) -> InputError:
     short_names = {name.partition(".")[2] for name in names}
     nearest = asked if asked in short_names else did_you_mean(asked, short_names).removeprefix("Did you mean ")[:-1]
     alike = [name for name in names if name.partition(".")[2] == nearest] if "." not in asked else []
-    way_out = f"Did you mean {' or '.join(alike)}?" if alike else did_you_mean(asked, names)
+    set_name, _, word = asked.rpartition(".")
+    alike += [name for name in names if name.startswith(set_name) and word in re.split("[._]", name)[1:]]
+    way_out = f"Did you mean {' or '.join(dict.fromkeys(alike))}?" if alike else did_you_mean(asked, names)
     folder, _, own = text.partition(".")
     if os.path.isfile(f"{text}.py"):
         way_out = f"Did you mean {text}.py?"

@@ -22,9 +22,9 @@ from sawbones.results.showable import Showable
 from sawbones.running.progress import reporting
 from sawbones.running.rolled import whole_numbers
 from sawbones.running.scenario import Scenario, as_scenario
+from sawbones.running.searching import is_hopeless, skip_ahead
 from sawbones.running.settings import read_count, read_seed
-from sawbones.running.simulate import simulate
-from sawbones.running.watched import Change, Need, Seen
+from sawbones.running.watched import Band, Change, Need, Seen
 from sawbones.running.watching import Enough, Watcher
 
 if TYPE_CHECKING:
@@ -33,7 +33,9 @@ if TYPE_CHECKING:
 MOST_WATCHED = 1_000
 """Rolls past this many are listed without what they needed and changed."""
 MOST_ROLLS_SEARCHED = 3_000_000
-_ASK_THE_ODDS_AFTER = 1_000
+MOST_ROLLS_SKIPPED = 300_000_000
+"""Where `rows` can do the searching, which it can't with dice from the table."""
+_SKIP_AHEAD_AFTER = 10_000
 
 
 class Roll(NamedTuple):
@@ -46,6 +48,8 @@ class Roll(NamedTuple):
     changes: tuple[Change, ...] = ()
     """What changed between this roll and the next."""
     place: Place | None = None
+    bands: tuple[Band, ...] = ()
+    """Where it fell, in each table that it was looked up in."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -54,6 +58,7 @@ class Roll(NamedTuple):
             "total": self.total,
             "given": self.given,
             "needed": [plain(need._asdict()) for need in self.needs],
+            "bands": [plain(band._asdict()) for band in self.bands],
             "changed": [plain(change._asdict()) for change in self.changes],
         }
 
@@ -78,7 +83,7 @@ class Story(Showable):
         """A row for each roll."""
         import pandas as pd
 
-        columns = ["label", "dice", "total", "given", "needed", "changed"]
+        columns = ["label", "dice", "total", "given", "needed", "bands", "changed"]
         return pd.DataFrame([roll.to_dict() for roll in self.rolls], columns=columns)
 
     def to_dict(self) -> dict[str, Any]:
@@ -166,7 +171,8 @@ def _watched(job: Job, rolls: list[Roll]) -> tuple[Roll, ...]:
 
 
 def _told(roll: Roll, seen: Seen) -> Roll:
-    return roll._replace(needs=tuple(dict.fromkeys(seen.needs)), changes=tuple(seen.changes), place=seen.place)
+    needs, bands = tuple(dict.fromkeys(seen.needs)), tuple(dict.fromkeys(seen.bands))
+    return roll._replace(needs=needs, changes=tuple(seen.changes), place=seen.place, bands=bands)
 
 
 def _search(
@@ -178,7 +184,7 @@ def _search(
         if name not in fields:
             raise no_such_field(name, scenario.procedure, fields)
     ward = Ward(job, printing=True)
-    patient = work = 0
+    patient, work, may_skip = 0, 0, not totals
     verdicts: dict[tuple[object, ...], bool] = {}
     while work < MOST_ROLLS_SEARCHED:
         table = _Table(scenario, seed, patient, totals)
@@ -193,23 +199,23 @@ def _search(
             raise InputError(f'Nothing is left to chance here, and the patient does not meet "{wanted.text}".')
         patient += 1
         work += max(len(table.rolls), job.horizon if isinstance(ending, Place) else 10)
-        if report and not patient % _ASK_THE_ODDS_AFTER:
+        if may_skip and work > _SKIP_AHEAD_AFTER:
+            may_skip, ahead = False, range(patient, patient + MOST_ROLLS_SKIPPED * patient // work)
+            with contextlib.suppress(RuleError, LimitError):  # a rule that prints can only be played
+                patient = _skipped(scenario, job.horizon, seed, wanted, ahead, report)
+        elif report and not patient % 1_000:
             report(work / MOST_ROLLS_SEARCHED)
-        if patient == _ASK_THE_ODDS_AFTER and not totals:
-            _refuse_if_too_rare(scenario, job, seed, wanted, within=MOST_ROLLS_SEARCHED * patient // work)
     raise _not_found(wanted, f"none of {patient:,} patients did")
 
 
-def _refuse_if_too_rare(scenario: Scenario, job: Job, seed: int, wanted: Expression, within: int) -> None:
-    """A million patients at once are far quicker than a search that is bound to fail."""
-    try:
-        result = simulate(scenario, seed=seed, fields=wanted.names, horizon=job.horizon, progress=False)
-    except (RuleError, LimitError):  # a rule that prints can only be played
-        return
-    chance = result.chance(wanted.text).value
-    if not chance * within >= 0.2:
-        met = round(chance * (result.patients or 0)) if chance > 0 else 0
-        raise _not_found(wanted, f"{f'only {met:,}' if met else 'none'} of {result.patients:,} patients did")
+def _skipped(
+    scenario: Scenario, horizon: int, seed: int, wanted: Expression, ahead: range, report: Progress | None
+) -> int:
+    job = scenario.job(fields=wanted.names, horizon=horizon)
+    near = None if is_hopeless(scenario, job, wanted, len(ahead)) else skip_ahead(job, seed, wanted, ahead, report)
+    if near is None:
+        raise _not_found(wanted, f"it is too rare for a search of {ahead.stop:,} patients")
+    return near
 
 
 def _not_found(wanted: Expression, evidence: str) -> InputError:

@@ -26,6 +26,15 @@ class Need(NamedTuple):
     met: bool
 
 
+class Band(NamedTuple):
+    """The totals of a roll that lead to the same row of a table. An open end is None."""
+
+    low: int | None
+    high: int | None
+    row: Any
+    """None for a row that is more than one plain value."""
+
+
 class Change(NamedTuple):
     name: str
     before: Any
@@ -39,6 +48,7 @@ class Seen:
 
     place: Place | None = None
     needs: list[Need] = field(default_factory=list)
+    bands: list[Band] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     spent: bool = False
     """Once a roll has gone into a running total such as hit points, a test of that total is not a test of the roll."""
@@ -62,6 +72,13 @@ class Watched(int):
     @property
     def is_bare(self) -> bool:
         return (self.scale, self.offset) == (1, 0)
+
+    def note_band(self, low: int | None, high: int | None, row: object) -> None:
+        """It was looked up in a table, and fell between these ends."""
+        if not self.seen.spent:
+            ends = [None if end is None else (end - self.offset) * self.scale for end in (low, high)]
+            low, high = ends[:: self.scale]
+            self.seen.bands.append(Band(low, high, row))
 
     def _linear(self, factor: int, term: int) -> int:
         return self.of(int(self) * factor + term, self.seen, self.scale * factor, self.offset * factor + term)

@@ -6,6 +6,7 @@ Nothing here decides a figure: the outcome comes from a run that nobody watches.
 import dataclasses
 import re
 import sys
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
@@ -14,6 +15,7 @@ from typing import Any
 
 from sawbones.language.dice import Dice
 from sawbones.language.errors import Place
+from sawbones.language.tables import Bands
 from sawbones.running.mistakes import is_authors
 from sawbones.running.watched import Change, Seen, Watched, unwatched
 
@@ -58,6 +60,8 @@ class Watcher:
             sys.settrace(debugger)
 
     def _trace(self, frame: FrameType, event: str, argument: object) -> Any:
+        if frame.f_code is Bands.__getitem__.__code__:
+            _note_look_up(*(frame.f_locals[name] for name in ("self", "number")))
         if event == "call" and not is_authors(frame.f_code.co_filename):
             return None
         if self._values_read > _MOST_VALUES_READ:
@@ -107,6 +111,12 @@ class Watcher:
             seen.changes.append(change)
         else:
             seen.changes[earlier[-1]] = seen.changes[earlier[-1]]._replace(after=change.after)
+
+
+def _note_look_up(table: Bands[object], number: float) -> None:
+    if isinstance(number, Watched) and number in table:
+        low, high, row = table.spans()[bisect_left(table.tops, number)]
+        number.note_band(low, high, _plain(row))
 
 
 def _is_patient(value: object) -> bool:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from sawbones.display import words
 from sawbones.display.description import Block, Code, Description, Facts, Table
+from sawbones.engine.run import outline
+from sawbones.language.tables import band_label
 from sawbones.running.play import Roll, Story
 from sawbones.running.values import spelt
-from sawbones.running.watched import SIGNS, Change, Need
+from sawbones.running.watched import SIGNS, Band, Change, Need
 
 FIRST_SHOWN, LAST_SHOWN = 200, 10
 UNREMARKABLE = 0.051
@@ -23,7 +25,7 @@ def describe(story: Story) -> Description:
     if story.unfinished:
         blocks.append(Code(story.unfinished.text, title=f"The story did not end, in the loop at {story.unfinished}"))
     else:
-        blocks.append(_outcome(story.outcome))
+        blocks.append(_outcome(story.outcome, outline(story.scenario.procedure).deaths))
     notes = []
     if any(roll.given for roll in story.rolls):
         notes.append("* was rolled at the table.")
@@ -45,9 +47,8 @@ def _rolls(rolls: Sequence[Roll]) -> Table:
 
 def _row(number: int, roll: Roll) -> list[str]:
     label = roll.label or (f"{Path(roll.place.file).name}, line {roll.place.line}" if roll.place else "")
-    needed = "; ".join(
-        f"{_PHRASES[need.sign].format(_shown(need.target))}: {spelt(need.met)}" for need in _telling(roll)
-    )
+    tests = (f"{_PHRASES[need.sign].format(_shown(need.target))}: {spelt(need.met)}" for need in _telling(roll))
+    needed = "; ".join([*tests, *map(_looked_up, roll.bands)])
     changed = ", ".join(map(_changed, roll.changes))
     return [str(number), label + " *" * roll.given, str(roll.dice), str(roll.total), needed, changed]
 
@@ -63,6 +64,11 @@ def _telling(roll: Roll) -> list[Need]:
     return telling or foregone
 
 
+def _looked_up(band: Band) -> str:
+    span = band_label(band.low, band.high)
+    return f"the table's {span}" if band.row is None else f"{span}: {_shown(band.row)}"
+
+
 def _changed(change: Change) -> str:
     before = "" if change.before is None else f"{_shown(change.before)} → "
     return f"{change.name} {before}{_shown(change.after)}"
@@ -74,7 +80,7 @@ def _shown(value: object) -> str:
     return f"[{spelt(value)}]" if isinstance(value, tuple) else spelt(value) or '""'
 
 
-def _outcome(fields: Mapping[str, object]) -> Facts:
+def _outcome(fields: Mapping[str, object], deadly: bool) -> Facts:
     fate = "survived" if fields["survived"] else f"died: {spelt(fields['cause'])}" if fields.get("cause") else "died"
     rest = [(name, _shown(value)) for name, value in fields.items() if name not in ("survived", "cause")]
-    return Facts(rest, title=f"Outcome: {fate}")
+    return Facts(rest, title=f"Outcome: {fate}" if deadly else "Outcome")

@@ -1,0 +1,52 @@
+"""Finds the first patient who meets a rare condition. `rows` rolls a patient the dice that a story does, far faster."""
+
+from dataclasses import replace
+
+from sawbones.engine.job import Job, Progress, Tally
+from sawbones.engine.machine.sources import OwnDice
+from sawbones.engine.plan import plan_for
+from sawbones.engine.run import Ledger, run
+from sawbones.engine.streams import first_states
+from sawbones.language.errors import LimitError
+from sawbones.results.columns import where
+from sawbones.results.expressions import Expression
+from sawbones.results.result import Result
+from sawbones.running.scenario import Scenario
+
+_FEW = 64
+"""So few patients are quicker to play one at a time."""
+_LARGEST_BATCH = 1 << 19
+_PIECES = 8
+_EFFORT = 5e7
+
+
+def is_hopeless(scenario: Scenario, job: Job, wanted: Expression, patients: int) -> bool:
+    """The odds, where they come easily, are far quicker than a search that is all but bound to fail."""
+    try:
+        tally = run(replace(job, effort=_EFFORT), "exact")
+    except LimitError:
+        return False
+    return not Result(scenario, tally, "exact", None, job.fields).chance(wanted.text).value * patients > 0.1
+
+
+def skip_ahead(job: Job, seed: int, wanted: Expression, patients: range, report: Progress | None) -> int | None:
+    """A patient shortly before the first of these who meets the condition, if any does."""
+    plan = plan_for(job, own_dice=True)
+    first, size, narrowing = patients.start, _FEW * _PIECES**2, False
+    while first < patients.stop:
+        ledger = Ledger(job, plan)
+        ledger.treat(ledger.new_run(OwnDice()), first_states(seed, first, size))
+        if not _anyone(ledger.tally(), wanted):
+            first += size
+            size = size if narrowing else min(2 * size, _LARGEST_BATCH)
+        elif size <= _FEW:
+            return first
+        else:
+            size, narrowing = size // _PIECES, True
+        if report:
+            report(min(first / patients.stop, 1))
+    return None
+
+
+def _anyone(tally: Tally, wanted: Expression) -> bool:
+    return bool(len(tally.weights) and where(wanted.evaluate(tally.fields, len(tally.weights)), bool).any())
