@@ -121,7 +121,7 @@ def test_where_finds_the_same_patient_again():
 @pytest.mark.parametrize("rolled", [{}, {"staunch": [20, 20]}])
 def test_skipping_ahead_finds_the_patient_that_playing_each_one_does(rolled, monkeypatch):
     scenario = sb.Scenario(bleed_out, hp="d6+30").with_rolled(rolled)
-    wanted = f"survived and rounds == {12 + 2 * len(rolled)}"
+    wanted = f"survived and rounds == {13 + len(rolled)}"
     quick = sb.play(scenario, seed=1, where=wanted)
     monkeypatch.setattr("sawbones.running.play._SKIP_AHEAD_AFTER", float("inf"))
     assert quick.patient == sb.play(scenario, seed=1, where=wanted).patient > 1_000
