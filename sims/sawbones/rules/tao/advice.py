@@ -14,7 +14,7 @@ def advice(values: Mapping[str, Any]) -> Iterator[str]:
     hp = max_hp if values["hp"] is None else values["hp"]
     damage, _ = Injury(damage_table=values["damage_table"]).suffered(category, max_hp)
     if cut.site is not None:
-        yield f"site={cut.site} makes the category {category}, whatever category is set to."
+        yield f"Here site={cut.site} makes the category {category}, and the category parameter is not used."
     if hp > max_hp:
         yield f"hp is above max_hp={max_hp}, so the rest counts as hit points raised for the operation."
     if hp - damage <= values["dead_at"]:

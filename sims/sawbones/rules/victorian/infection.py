@@ -20,12 +20,9 @@ class Nursing:
         int, count("Checks passed in a row that clear an infection", range=(1, 30), plausible=(1, 3), helps="lower")
     ] = 2
     worsens_on: Annotated[
-        int,
-        count(
+        Literal[20, 1],
+        stated(
             "The face that turns a minor infection major; the text's natural 1 is read as the worst face",
-            range=(1, 20),
-            plausible=(1, 20),
-            step=19,
             origin=Origin.RULING,
         ),
     ] = 20
