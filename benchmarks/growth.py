@@ -4,11 +4,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-import pandas as pd
-
 import sawbones as sb
-from ratios import MILLION
-from timing import cpu_seconds, heading, milliseconds, row
+from timing import MILLION, cpu_seconds, heading, milliseconds, row
 
 AMPUTATION = "victorian.amputation"
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from statistics import median
 
 import sawbones as sb
-from ratios import MILLION, numba
+from ratios import numba
 from sawbones.running.finding import built_in
-from timing import cpu_seconds, heading, milliseconds, patiently, row, shown
+from timing import MILLION, cpu_seconds, heading, milliseconds, patiently, row, shown
 
 HOUSE_RULES = Path(__file__).parents[1] / "tests" / "data" / "house_rules"
 RUNS = {

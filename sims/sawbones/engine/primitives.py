@@ -189,6 +189,11 @@ def sorted_by_keys(items: Sequence[Any], keys: Sequence[Any], reverse: bool) -> 
     return [items[position] for position in sorted(range(len(items)), key=keys.__getitem__, reverse=reverse)]
 
 
+def contenders(arguments: tuple[Any, ...]) -> Any:
+    """What `min(*arguments)` chooses among."""
+    return arguments[0] if len(arguments) == 1 else arguments
+
+
 def is_in(item: Any, container: Any) -> bool:
     return item in container
 

@@ -12,8 +12,8 @@ from sawbones.running.settings import Settings
 from sawbones.running.simulate import job_for, tally_of
 
 LARGEST_BATCH = 256
-MOST_COLUMNS = 4
-SHARED_EFFORT = 1e8
+MOST_COLUMNS = 8
+SHARED_EFFORT = 3e8
 """Past this much work, the scenarios of a batch are hindering each other."""
 
 

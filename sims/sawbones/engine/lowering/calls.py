@@ -43,12 +43,20 @@ def lower_call(builder: Builder, node: ast.Call) -> Value:
     if uses_each_once and len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.ListComp):
         steps = [partial(iteration.stream, builder, node.args[0])]  # the list itself would only multiply the states
     head, *values = in_order(builder, [lambda: head, *steps])
-    arguments: list[Value] = []
-    for argument, value in zip(node.args, values, strict=False):
-        arguments += spread_arguments(builder, value) if isinstance(argument, ast.Starred) else [value]
     keywords: Keywords = {}
     for keyword, value in zip(node.keywords, values[len(node.args) :], strict=True):
         keywords |= {keyword.arg: value} if keyword.arg else _spread_keywords(builder, value)
+    starred = [isinstance(argument, ast.Starred) for argument in node.args]
+    if any(starred) and not method and isinstance(head, Const) and head.value in (min, max):
+        return call(
+            builder,
+            head,
+            [builder.apply(primitives.contenders, expressions.joined(builder, node.args, values[: len(starred)]))],
+            keywords,
+        )
+    arguments: list[Value] = []
+    for is_starred, value in zip(starred, values, strict=False):
+        arguments += spread_arguments(builder, value) if is_starred else [value]
     if method:
         return attributes.call_method(builder, head, method.attr, arguments, keywords)
     return call(builder, head, arguments, keywords)

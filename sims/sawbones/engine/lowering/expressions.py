@@ -140,25 +140,31 @@ def _display(builder: Builder, node: ast.Tuple | ast.List | ast.Set) -> Value:
     items = in_order(builder, [partial(spread, builder, item) for item in node.elts])
     if not any(isinstance(item, ast.Starred) for item in node.elts) and not isinstance(node, ast.Set):
         return tuple_of(items) if isinstance(node, ast.Tuple) else containers.new_list(builder, items)
-    joined: Expr = Const(())
-    for part, item in zip(node.elts, items, strict=True):
-        more = heap.as_data(builder, item if isinstance(part, ast.Starred) else tuple_of([item]))
-        joined = builder.apply(add, joined, builder.apply(tuple, more))
+    every = joined(builder, node.elts, items)
     if isinstance(node, ast.Tuple):
-        return joined
+        return every
     cls = list if isinstance(node, ast.List) else set
-    return heap.new_container(builder, cls, builder.apply(cls, joined))
+    return heap.new_container(builder, cls, builder.apply(cls, every))
+
+
+def joined(builder: Builder, nodes: Sequence[ast.expr], items: Sequence[Value]) -> Expr:
+    """One tuple of the items, with the starred ones spread out."""
+    every: Expr = Const(())
+    for node, item in zip(nodes, items, strict=True):
+        more = heap.as_data(builder, item if isinstance(node, ast.Starred) else tuple_of([item]))
+        every = builder.apply(add, every, builder.apply(tuple, more))
+    return every
 
 
 def _dict(builder: Builder, node: ast.Dict) -> Value:
     parts = iter(
         operands(builder, [part for pair in zip(node.keys, node.values, strict=True) for part in pair if part])
     )
-    joined: Expr = Const({})
+    merged: Expr = Const({})
     for key in node.keys:
         entries = tuple_of([tuple_of([next(parts), next(parts)])]) if key else next(parts)
-        joined = builder.apply(or_, joined, builder.apply(dict, heap.as_data(builder, entries)))
-    return heap.new_container(builder, dict, joined)
+        merged = builder.apply(or_, merged, builder.apply(dict, heap.as_data(builder, entries)))
+    return heap.new_container(builder, dict, merged)
 
 
 def _comprehension(cls: type, builder: Builder, node: iteration.Comprehension) -> Value:

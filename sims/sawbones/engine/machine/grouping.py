@@ -55,9 +55,21 @@ def _run_starts(ordered: Array) -> Array:
     return starts
 
 
-def _by_sorting(key: Array) -> tuple[Index, Index]:
-    order = key.argsort()
-    starts = _run_starts(key.take(order))
+def _in_order(key: Array, span: int) -> tuple[Array, Index]:
+    """The keys sorted, and where each came from. Sorting them with their places packed in beats argsort."""
+    bits = len(key).bit_length()
+    if len(key) < 256 or span << bits > WIDEST_KEY:
+        order = key.argsort(kind="stable")
+        return key.take(order), order
+    packed = key << bits
+    packed |= np.arange(len(key))
+    packed.sort()
+    return packed >> bits, packed & (1 << bits) - 1
+
+
+def _by_sorting(key: Array, span: int = WIDEST_KEY) -> tuple[Index, Index]:
+    ordered, order = _in_order(key, span)
+    starts = _run_starts(ordered)
     groups = np.empty(len(key), np.intp)
     groups[order] = starts.cumsum() - 1
     return groups, order[starts]
@@ -70,7 +82,7 @@ def grouped(columns: Sequence[Column], size: int) -> tuple[Index, Index]:
     key_span(columns, size)
     key, span = _packed(columns)
     if not is_dense(span, size):
-        return _by_sorting(key)
+        return _by_sorting(key, span)
     cells = np.zeros(span, np.intp)
     cells[key] = np.arange(1, size + 1)
     present = (cells > 0).nonzero()[0]
@@ -85,8 +97,7 @@ def totals(keys: Array, weights: Array, span: int, floor: float) -> tuple[Array,
         sums = np.bincount(keys, weights)
         keys = (sums > floor).nonzero()[0]
         return keys, sums.take(keys).astype(weights.dtype, copy=False)  # floats count exactly up to 2**53
-    order = keys.argsort(kind="stable" if len(keys) < 256 else None)
-    keys = keys.take(order)
+    keys, order = _in_order(keys, span)
     starts = _run_starts(keys).nonzero()[0]
     sums = np.add.reduceat(weights.take(order), starts)
     kept = (sums > floor).nonzero()[0]
