@@ -76,7 +76,7 @@ CLAUSES = {
         ("more injuries", dict(injuries=3, hp=1), [2, 3, 1, 34], dict(hours=9, hp=-3)),
         ("surgeons pool their skill", dict(sagacity=[60, 55, 40], medics=1, hp=1), [1, 80], dict(hp=-3)),
         ("helpers must pass, unmodified", dict(helpers=2, modifier=10, hp=1), [1, 40, 41, 70], dict(hp=-4)),
-        ("locations start together", dict(locations=2), [1, 60, 1, 30, 6, 2, 50, 3], dict(hours=13, days=6, hp=20)),
+        ("locations start together", dict(locations=2), [1, 60, 1, 30, 2, 50, 6, 3], dict(hours=13, days=6, hp=20)),
     ],
     "minor_surgery": [
         ("under an hour", {}, [0, 50, 50], dict(minutes=50, days=1)),

@@ -128,7 +128,10 @@ class Shortcut:
             if self.solves == 2 and not table.comes_round:
                 break
         self.given_up = False
-        width = table.layout(run.pool).fan.width
+        layout = table.layout(run.pool)
+        if table.solved == table.size and len(layout.outcomes) == 1:
+            return rows, run.horizon  # every key is known, and none leads out
+        width = layout.fan.width
         if width > _NARROW:
             if rows.size * width > _WIDE_CELLS:
                 raise NoTable  # stage by stage, rows merge on the way

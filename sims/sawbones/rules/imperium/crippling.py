@@ -8,7 +8,7 @@ from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, rol
 from .care import Care, MedicSagacity
 from .conventions import Conventions
 from .major import DelayHours, MajorSurgery, repair
-from .patient import HitPoints, Patient, Toughness
+from .patient import HitPoints, Patient, Toughness, note_hp_above_toughness
 from .resting import Comfort, rest_until_full
 from .stabilising import Emergency, make_stable
 from .surgery import Team, check_team
@@ -78,6 +78,7 @@ def reach_theatre(patient: Patient, journey: Journey, emergency: Emergency, care
     headline="survival",
     success="the injury is repaired and hit points are full",
     leaves_out="reopening once surgery has begun, a medic's daily help, and the Insanity of the injury itself",
+    notes=note_hp_above_toughness,
     check=check_team,
 )
 def crippling_injury(

@@ -6,9 +6,9 @@ from typing import Annotated
 from sawbones.language import Dice, Died, Origin, Outcome, Param, procedure, roll
 
 from .care import Care
-from .conventions import Conventions
+from .conventions import Conventions, divide_up
 from .patient import HitPoints, Patient, UnusedToughness
-from .surgery import Team, check_team, operate_gravely, shortened
+from .surgery import Team, check_team, operate_gravely
 
 DelayHours = Annotated[
     int,
@@ -135,23 +135,27 @@ def operation_length(surgery: MajorSurgery) -> int:
     )
 
 
-def repair_location(patient: Patient, delay_hours: int, surgery: MajorSurgery, team: Team, care: Care) -> int:
-    """Operate until it works. Returns the days of recovery from the operation."""
+def repair_location(patient: Patient, delay_hours: int, surgery: MajorSurgery, team: Team, care: Care) -> bool:
+    """Operate until it works. Returns whether that was a matched success."""
     while True:
         hours = operation_length(surgery)
         penalty = surgery.penalty_per_hour * delay_hours + surgery.extra_injury_penalty * (surgery.injuries - 1)
         attempt = operate_gravely(patient, hours, penalty, team, care, care.trained)
         if attempt.passed:
-            return shortened(roll(surgery.recovery_die, "days of recovery"), attempt, team)
+            return attempt.matched
         if surgery.retries_add_delay:
             delay_hours += hours
 
 
 def repair(patient: Patient, delay_hours: int, surgery: MajorSurgery, team: Team, care: Care) -> int:
     """Each location has its own surgeons, who all start at the same hour. Returns the days of recovery."""
-    days = 0
+    days = matched = 0
     for _ in range(surgery.locations):
-        days = max(days, repair_location(patient, delay_hours, surgery, team, care))
+        if repair_location(patient, delay_hours, surgery, team, care):
+            matched += 1
+    for location in range(surgery.locations):  # rolled last, so that exact need not carry it through the operations
+        recovery = roll(surgery.recovery_die, "days of recovery")
+        days = max(days, divide_up(recovery, team.matched_divisor) if location < matched else recovery)
     return days + surgery.extra_recovery_days
 
 
@@ -159,7 +163,7 @@ def repair(patient: Patient, delay_hours: int, surgery: MajorSurgery, team: Team
     title="Major surgery",
     headline="survival",
     success="the crippling injury is repaired",
-    leaves_out="stabilising, the journey to the theatre, and regaining hit points: see `crippling_injury`",
+    leaves_out="stabilising, the journey to the theatre, and regaining hit points: see imperium.crippling_injury",
     check=check_team,
 )
 def major_surgery(

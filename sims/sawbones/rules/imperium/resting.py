@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from sawbones.language import Died, Origin, Outcome, Param, procedure
 
 from .care import NoCare
 from .conventions import Attempt, Conventions
-from .patient import HitPoints, Level, Patient, Toughness
+from .patient import HitPoints, Level, Patient, Toughness, note_hp_above_toughness
 
 
 @dataclass(frozen=True)
@@ -65,16 +65,19 @@ def rest_until_whole(patient: Patient, toughness: int, comfort: Comfort, levels_
             patient.level = max(0, patient.level - levels_healed)
 
 
-def notes(values: Mapping[str, object]) -> Iterator[str]:
+def notes(values: Mapping[str, Any]) -> Iterator[str]:
+    yield from note_hp_above_toughness(values)
     if values["activity"] == "active" and values["level"] != 0:
         yield "The location's injury stays as it is: only whole days in bed heal it."
+    elif values["level"] != 0 and max(values["toughness"], values["always_passes"]) < values["matched_every"]:
+        yield "So low a Toughness can never roll a matched success, so rest alone never heals the location."
 
 
 @procedure(
     title="Rest",
     headline="recovery_days",
     success="hit points are full and, in bed, the location has healed",
-    leaves_out="a medic's daily help (see `heal_injury`), and crippling injuries, which only surgery heals",
+    leaves_out="a medic's daily help (see imperium.heal_injury), and crippling injuries, which only surgery heals",
     notes=notes,
 )
 def rest(

@@ -85,7 +85,7 @@ def notes(values: Mapping[str, object]) -> Iterator[str]:
     title="Stabilise a crippling injury",
     headline="survival",
     success="the injury is stabilised",
-    leaves_out="the journey to the theatre and the surgery that must follow: see `crippling_injury`",
+    leaves_out="the journey to the theatre and the surgery that must follow: see imperium.crippling_injury",
     notes=notes,
 )
 def stabilise(
