@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from typing import Literal
 from xml.etree import ElementTree
 
 import matplotlib
@@ -223,3 +224,30 @@ def test_a_chart_that_cannot_be_drawn_is_refused_with_a_way_out(draw, message):
     with pytest.raises(sb.InputError, match=message):
         draw()
     assert plt.get_fignums() == []
+
+
+def test_by_marks_its_day_on_the_course(tmp_path):
+    file = tmp_path / "odds.svg"
+    assert run(["odds", "victorian.amputation", "con=9", "--exact", "--by", "42", "--chart", str(file)]) == 0
+    assert "56.12% up by day 42" in file.read_text("utf-8")
+
+
+def test_effects_too_small_to_see_get_words_and_not_an_empty_axis():
+    levers = sb.levers("rolemaster.stop_bleeding")
+    assert any(effect.change.size for effect in levers.effects)
+    assert charts_of(levers) == []
+    assert "No difference can be seen" in levers.plot().texts[0].get_text()
+
+
+def test_a_figure_over_nobody_gets_no_panel_of_convergence():
+    check = sb.verify(doomed, metrics="recovery_days", patients=1000, seed=1)
+    assert len(chart_of(check).panels) == 1
+
+
+def test_control_characters_in_a_choice_stay_out_of_an_svg():
+    @sb.procedure
+    def coloured(kit: Literal["red\x1b[31m", "plain"] = "plain"):
+        return sb.Outcome(survived=sb.roll("d20") > (3 if kit == "plain" else 15))
+
+    for answer in (sb.rulings(coloured), sb.audit(coloured), sb.levers(coloured)):
+        assert ElementTree.fromstring(render(chart_of(answer), "svg")["svg"]).tag.endswith("svg")

@@ -40,10 +40,10 @@ def charts_of(answer: object) -> list[Chart]:
     return [chart for chart in found.values() if chart.telling]
 
 
-def chart_of(answer: object, kind: str | None = None, title: str | None = None) -> Chart:
-    """The chart of that name, or else the first."""
+def chart_of(answer: object, kind: str | None = None, title: str | None = None, **asked: Any) -> Chart:
+    """The chart of that name, or else the first. `asked` is for its kind of answer, such as a Result's `by`."""
     module = _module_for(answer)
-    fitting = (each for each in module.charts(answer) if kind is None or each.name == slug(kind))
+    fitting = (each for each in module.charts(answer, **asked) if kind is None or each.name == slug(kind))
     chart: Chart | None = next(fitting, None)
     if chart is None and hasattr(module, "chart_named"):
         chart = module.chart_named(answer, kind)
@@ -55,17 +55,24 @@ def chart_of(answer: object, kind: str | None = None, title: str | None = None) 
 
 
 def plot(
-    answer: object, ax: Axes | None = None, *, kind: str | None = None, theme: str = "screen", title: str | None = None
+    answer: object,
+    ax: Axes | None = None,
+    *,
+    kind: str | None = None,
+    theme: str = "screen",
+    title: str | None = None,
+    **asked: Any,
 ) -> Axes:
     """Draw an answer, on `ax` or else on a new figure, and return the Axes (the first, if there are several panels).
 
     kind: which chart. One scenario has "course", "fates", "recovery", "infection", and any field or expression.
     theme: "screen", or "print" for black and white.
     title: your own, in place of the finding.
+    by: for one scenario, days to mark on its course, such as [42].
     """
     if ax is not None and not isinstance(ax, Axes):
         raise InputError(f'plot takes one matplotlib Axes, not {type(ax).__name__}. Name a chart with kind="fates".')
-    chart, look = chart_of(answer, kind, title), theme_named(theme)
+    chart, look = chart_of(answer, kind, title, **asked), theme_named(theme)
     if ax is not None:
         with styled(look):
             return fill_axes(chart, ax, look)
@@ -98,12 +105,13 @@ def save(
     theme: str = "screen",
     title: str | None = None,
     force: bool = False,
+    **asked: Any,
 ) -> None:
     """Write a chart as .png, .svg or .pdf. Only `force` replaces a file that Sawbones did not make."""
     suffix = Path(path).suffix.lower().removeprefix(".")
     if suffix not in _METADATA:
         raise InputError(f"Cannot draw {path}. End its name in .png, .svg or .pdf.")
-    contents = render(chart_of(answer, kind, title), suffix, theme=theme)[suffix]
+    contents = render(chart_of(answer, kind, title, **asked), suffix, theme=theme)[suffix]
     atomic.write(path, contents, replace=force or atomic.signed)
 
 

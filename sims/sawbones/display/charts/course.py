@@ -56,7 +56,9 @@ def bands_of(result: Result, timeline: Timeline, span: Span) -> list[Band]:
     return [band for band in (*below, Band(STILL_ILL, "ill", ill, last), *above) if band.figure]
 
 
-def course_panel(bands: Sequence[Band], span: Span) -> Panel:
+def course_panel(bands: Sequence[Band], span: Span, flags: Sequence[tuple[float, str]] = ()) -> Panel:
+    """`flags` are days to mark, in order, each with its words."""
+
     def draw(sheet: Sheet) -> None:
         span.lay_out(sheet)
         sheet.scale("y", 0, 1, "percent", "Share of patients")
@@ -68,6 +70,8 @@ def course_panel(bands: Sequence[Band], span: Span) -> Panel:
         for share in (0.2, 0.4, 0.6, 0.8):
             sheet.ax.axhline(share, color=PAPER, alpha=0.35, linewidth=0.6)
         _name_at_the_side(sheet, bands, (floors[:-1, -1] + floors[1:, -1]) / 2)
+        if flags:
+            sheet.flag(flags, zorder=2)
 
     return Panel(draw, 28)
 

@@ -26,7 +26,9 @@ class Font(NamedTuple):
 
     def width(self, text: str) -> float:
         unit = self._replace(size=1)
-        return self.size * max(sum(_advance(letter, unit) for letter in line) for line in text.split("\n"))
+        return self.size * max(
+            sum(_advance(letter, unit) for letter in line if letter >= " ") for line in text.split("\n")
+        )
 
     def height(self, text: str) -> float:
         return self.size * LEADING * len(text.splitlines())

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
 
-from sawbones.display.charts.lettering import LEADING, Font
+from sawbones.display.charts.lettering import LEADING, Font, clean
 from sawbones.display.charts.style import PAPER, SMALL, Theme
 
 Side = Literal["x", "y"]
@@ -80,6 +80,7 @@ class Sheet:
         how = {"va": "center_baseline", "color": self.theme.ink, "linespacing": LEADING - 0.1, **how}
         offset = (by[0] * self.em, by[1] * self.em)
         properties = (font or self.small).properties
+        text = "\n".join(map(clean, text.split("\n")))
         return self.ax.annotate(
             text, at, offset, textcoords="offset points", fontproperties=properties, annotation_clip=False, **how
         )
@@ -89,14 +90,14 @@ class Sheet:
         label = self.write("", (0, 1), (0, 0.9), self.bold, xycoords="axes fraction", va="baseline")
         self.when_sized.append(lambda: label.set_text(self.bold.wrap(text, self.length("x"))))
 
-    def flag(self, flags: Sequence[tuple[float, str]]) -> None:
+    def flag(self, flags: Sequence[tuple[float, str]], zorder: float = 0.9) -> None:
         """Upright lines at ascending places, each named above the plot."""
         ink = self.theme.ink
         leader = {"arrowstyle": "-", "color": ink, "linewidth": 0.7, "relpos": (0.5, 0), "shrinkB": 0, "patchA": None}
         how: dict[str, Any] = {"ha": "center", "va": "bottom", "xycoords": ("data", "axes fraction")}
         labels = [self.write(text, (place, 1), font=self.bold, arrowprops=leader, **how) for place, text in flags]
         for place, _ in flags:
-            self.ax.axvline(place, color=ink, linewidth=0.9, linestyle=(0, (3, 2)), zorder=0.9)
+            self.ax.axvline(place, color=ink, linewidth=0.9, linestyle=(0, (3, 2)), zorder=zorder)
 
         def part_them() -> None:
             wanted = [self.place("x", place) + 2 * self.em for place, _ in flags]  # they may overhang a little

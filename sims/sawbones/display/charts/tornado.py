@@ -11,6 +11,8 @@ from sawbones.display.charts.sheet import Sheet
 from sawbones.questions.asking.change import Change, better_way
 from sawbones.results.metrics import NAMED_METRICS
 
+_LEAST_VISIBLE = 5e-5
+
 
 class Arm(NamedTuple):
     change: Change
@@ -23,6 +25,11 @@ class Row(NamedTuple):
     label: str
     arms: Sequence[Arm]
     """At most one to each side."""
+
+
+def is_visible(change: Change) -> bool:
+    """Whether it is a difference, and large enough to draw."""
+    return change.size > _LEAST_VISIBLE * max(1, abs(change.before))
 
 
 def in_words(rows: Sequence[Row]) -> str:

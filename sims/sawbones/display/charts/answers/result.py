@@ -1,6 +1,6 @@
 """The charts of one scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from sawbones.display import words
 from sawbones.display.answers.distribution import shown
@@ -15,13 +15,15 @@ from sawbones.results.columns import where
 from sawbones.results.fields import STANDARD_FIELDS, NoSuchField
 from sawbones.results.result import Result
 
+_MOST_FLAGS = 3
 
-def charts(result: Result) -> Iterator[Chart]:
+
+def charts(result: Result, by: Sequence[float] = ()) -> Iterator[Chart]:
     """Those that have something to show, led by the one that best shows the headline."""
     fields = [name for name in result.fields if name not in STANDARD_FIELDS and not name.startswith("start_")]
     varied = {name: field(result, name) for name in fields if len(result[name]) > 1}
     standard = {
-        "course": course(result),
+        "course": course(result, by),
         "fates": fates(result) if len(_fates(result)) > 1 else None,
         "recovery": recovery(result) if result.has("recovery_days") and len(result.recovery) > 1 else None,
         "infection": infection(result) if result.has("infection") and set(result.infection) - {"none"} else None,
@@ -35,7 +37,12 @@ def charts(result: Result) -> Iterator[Chart]:
 
 def chart_named(result: Result, name: str) -> Chart:
     """One that was asked for by name, or any field or expression. It is drawn even if it has little to show."""
-    makers = {"course": course, "fates": fates, "recovery": recovery, "infection": infection}
+    makers: dict[str, Callable[[Result], Chart | None]] = {
+        "course": course,
+        "fates": fates,
+        "recovery": recovery,
+        "infection": infection,
+    }
     try:
         chart = makers[name](result) if name in makers else field(result, name)
     except NoSuchField as error:
@@ -62,7 +69,8 @@ def fates(result: Result) -> Chart:
     return Chart("fates", title, subtitle, in_words(bars), footer_of(result), [panel])
 
 
-def course(result: Result) -> Chart | None:
+def course(result: Result, by: Sequence[float] = ()) -> Chart | None:
+    """The days in `by` are marked, each with the share who have recovered."""
     timeline = timeline_of(result)
     if timeline is None:
         return None
@@ -71,7 +79,9 @@ def course(result: Result) -> Chart | None:
     figures = "; ".join(f"{band.label}: {band.figure}" for band in bands)
     title, more = _finding(result)
     subtitle = f"{words.title(result.scenario)}, day by day. {more}"
-    return Chart("course", title, subtitle, figures, footer_of(result), [course_panel(bands, span)])
+    marked = [day for day in sorted(set(by)) if day <= span.days[-1]][:_MOST_FLAGS]
+    flags = [(day, f"{words.percent(result.recovery.by(day))} up by day {shown(day)}") for day in marked]
+    return Chart("course", title, subtitle, figures, footer_of(result), [course_panel(bands, span, flags)])
 
 
 def recovery(result: Result) -> Chart:

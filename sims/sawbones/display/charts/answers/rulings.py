@@ -7,7 +7,7 @@ from sawbones.display.charts.bars import MOST_BARS
 from sawbones.display.charts.chart import Chart, basis_in_words, footer, headline
 from sawbones.display.charts.metrics import amount, signed, subject
 from sawbones.display.charts.notice import notice_panel
-from sawbones.display.charts.tornado import Arm, Row, in_words, tornado_panel
+from sawbones.display.charts.tornado import Arm, Row, in_words, is_visible, tornado_panel
 from sawbones.questions.asking.effects import Effect
 from sawbones.questions.rulings import Rulings
 from sawbones.running.values import spelt
@@ -20,21 +20,23 @@ def charts(rulings: Rulings) -> Iterator[Chart]:
     for effect in rulings.effects:
         by_parameter.setdefault(effect.parameter, []).append(effect)
     moving = [Row(name, arms) for name, effects in by_parameter.items() if (arms := _furthest(effects))]
-    ties = [Row(name, [Arm(effects[0].change, signed(effects[0].change))]) for name, effects in by_parameter.items()]
-    rows = (moving or ties)[:MOST_BARS]
+    rows = moving[:MOST_BARS]
     low, high = (amount(metric, end) for end in rulings.span)
     title = f"Other readings of the rules put {what} between {low} and {high}"
     if not moving:
         title = f"No other reading of the rules moves {what} from {now}"
     subtitle = f"How far each ruling or stand-in can move it from {now}, one at a time."
-    if rest := len(by_parameter) - len(rows):
+    if rows and (rest := len(by_parameter) - len(rows)):
         subtitle += f" Not drawn: {words.counted(rest, 'other')} with less effect, or none."
-    panel = tornado_panel(rows, metric) if rows else notice_panel("These figures rest on no ruling or stand-in.")
+    idle = "These figures rest on no ruling or stand-in."
+    if by_parameter:
+        idle = f"No difference can be seen with other readings of {words.listed(by_parameter, most=6)}."
+    panel = tornado_panel(rows, metric) if rows else notice_panel(idle)
     under = footer(rulings.scenario, basis_in_words(rulings.basis))
     yield Chart("rulings", headline(title), subtitle, in_words(rows), under, [panel], telling=bool(moving))
 
 
 def _furthest(effects: Sequence[Effect]) -> list[Arm]:
-    sides = ([each for each in effects if each.change.size and each.change.value * way > 0] for way in (-1, 1))
+    sides = ([each for each in effects if is_visible(each.change) and each.change.value * way > 0] for way in (-1, 1))
     ends = [max(side, key=lambda each: each.change.size) for side in sides if side]
     return [Arm(each.change, signed(each.change), f"if {spelt(each.setting)}") for each in ends]

@@ -10,6 +10,7 @@ from sawbones.display.charts.binning import Floats, bins_for
 from sawbones.display.charts.chart import Chart, Key, Panel, footer
 from sawbones.display.charts.histogram import draw_bars, histogram_axes
 from sawbones.display.charts.metrics import amount, axis_label, extent, subject, unit_of
+from sawbones.display.charts.notice import notice_panel
 from sawbones.display.charts.sheet import Sheet, tick_label
 from sawbones.display.charts.spread import has_shape
 from sawbones.questions.verify import Verification
@@ -33,8 +34,11 @@ def charts(check: Verification) -> Iterator[Chart]:
     subtitle = f"The {reference} engine's figures are the bars and the dashed line, and the others' are the marks."
     runs = ", ".join(f"{engine} {each.patients:,}" for engine, each in check.results.items() if each.patients)
     panels = [Panel(partial(_overlay, result[field], spreads), 20)] if result[field] else []
-    panels.append(Panel(partial(_convergence, check, reference), 18))
-    shows = f"The spread of {field} on each engine, and {check.metrics[0]} from more and more patients"
+    shows = f"The spread of {field} on each engine"
+    if result.metric(check.metrics[0]).known:
+        panels.append(Panel(partial(_convergence, check, reference), 18))
+        shows += f", and {check.metrics[0]} from more and more patients"
+    panels = panels or [notice_panel("Nobody finishes, so there are no figures to draw.")]
     under = footer(check.scenario, f"patients: {runs}; seed {check.seed}")
     yield Chart("engines", title, subtitle, shows, under, panels, keys=[Key(reference, "partial"), *keys])
 
