@@ -38,6 +38,16 @@ def test_each_question_can_simulate_and_shows_its_seed(shell, line):
     assert "10,000 patients each, seed 4" in shell.words(f"{line} --engine cohort --patients 10k --seed 4")
 
 
+def test_another_procedure_treats_the_same_patient(shell):
+    shell.output("new copy.py --from victorian.poison")
+    line = "compare victorian.poison hp=3 --vs copy.py --vs 'copy.py hp=9' --vs rules.py:check"
+    assert [each["parameters"].get("hp") for each in shell.json(line)["scenarios"]] == [3, 3, 9, None]
+    assert "hp=3" in shell.words("compare victorian.poison hp=3 --vs copy.py")
+    assert "tao.amputation takes what was set" in shell.refusal(
+        "compare victorian.amputation con=1 --vs tao.amputation"
+    )
+
+
 def test_by_is_a_metric_of_a_question(shell):
     alone = shell.json("odds victorian.amputation --by 42 --exact")["recovered_by"]["42"]["value"]
     rows = shell.json("sweep victorian.amputation --over con=10 --metric survival --by 42")["rows"]

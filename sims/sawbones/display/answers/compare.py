@@ -11,7 +11,7 @@ from sawbones.display.asking import (
     without_twins,
 )
 from sawbones.display.description import Description, Table
-from sawbones.display.words import figure, listed, scenario_in_words, sentence, title
+from sawbones.display.words import figure, listed, scenario_in_words, sentence, setting, title
 from sawbones.questions.asking.change import better_way
 from sawbones.questions.compare import Comparison
 from sawbones.results.metrics import label_of
@@ -34,7 +34,8 @@ def describe(comparison: Comparison) -> Description:
     varied = [
         name for name, value in first.parameters.items() if any(s.parameters.get(name) != value for s in scenarios)
     ]
-    context = [scenario_in_words(first, without=varied) if one_rule else "", basis_in_words(comparison.basis)]
+    in_common = ", ".join(setting(first, name) for name in first.given if name not in varied)
+    context = [scenario_in_words(first, without=varied) if one_rule else in_common, basis_in_words(comparison.basis)]
     heading = " against ".join(dict.fromkeys(map(title, scenarios)))
     table = Table(["", "Scenario", "Value", "Change"], rows)
     return Description(heading, _finding(comparison, one_rule), context, [table], _notes(comparison, metrics))
