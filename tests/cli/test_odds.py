@@ -131,3 +131,12 @@ def test_a_party_that_cannot_die_leads_with_success(shell):
     text = shell.words("odds imperium.treat_infection --party party.csv --exact")
     assert re.search(r"the malady is cured runs from [\d.]+%, for Novice, to", text)
     assert "Survival" not in text
+
+
+@pytest.mark.parametrize("option", ["--party", "--save", "--chart"])
+def test_an_empty_option_is_not_ignored(shell, option):
+    assert f"{option} is empty" in shell.refusal(f"odds victorian.poison {option} ''")
+
+
+def test_a_parameter_spelt_out_suggests_its_short_name(shell):
+    assert "Did you mean con?" in shell.refusal("odds victorian.amputation constitution=9")

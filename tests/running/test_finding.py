@@ -51,6 +51,8 @@ def test_built_in_names_ignore_letter_case():
         ("", "sawbones rules"),
         ("imperium.surgery", "Did you mean imperium.major_surgery or imperium.minor_surgery or imperium.cosmetic"),
         ("surgery", "Did you mean rolemaster.surgery or imperium.major_surgery"),
+        ("party.csv", "--party party.csv"),
+        ("~nobody_here/house.py", "There is no file"),
         ("house", "Did you mean house.py"),
         ("hous.py", "no file hous.py. Did you mean house.py"),
         ("house.py:mien", "Did you mean mine"),

@@ -45,6 +45,8 @@ def test_fields_keeps_fewer_and_lets_through_a_standard_one_that_the_rule_lacks(
         ({"patients": 10, "precision": 0.1}, "not both"),
         ({"engine": "exakt"}, "Did you mean exact"),
         ({"fields": ["hpp"]}, "Did you mean hp"),
+        ({"hp": 3}, r"Scenario\(\.\.\., hp="),
+        ({"patient": 10}, "Did you mean patients"),
         ({"horizon": 0}, "horizon must be"),
     ],
 )

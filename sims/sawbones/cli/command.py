@@ -25,11 +25,15 @@ class Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            return super().parse_args(ctx, _with_bare_csv(args))
+            rest = super().parse_args(ctx, _with_bare_csv(args))
         except click.NoSuchOption as error:
             if any(parameter.name == "scenario" for parameter in self.params):
                 _explain_parameter(error, args, ctx)
             raise
+        for parameter in self.params:
+            if isinstance(parameter, click.Option) and ctx.params.get(str(parameter.name)) == "" != parameter.default:
+                raise click.UsageError(f"{parameter.opts[0]} is empty. Give it a value, or leave it out.", ctx)
+        return rest
 
 
 def _with_bare_csv(args: list[str]) -> list[str]:

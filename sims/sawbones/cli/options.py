@@ -21,7 +21,7 @@ def _count(context: click.Context, option: click.Parameter, text: str | None) ->
 _RUN_OPTIONS = {
     "patients": click.option("--patients", callback=_count, metavar="N", help="How many to simulate: 50000, 10M, 1e7."),
     "precision": click.option(
-        "--precision", metavar="P", help="In place of --patients, the ± of every chance: 0.001 or 0.1%."
+        "--precision", metavar="P", help="In place of --patients, the margin of every chance: 0.001 or 0.1%."
     ),
     "seed": click.option("--seed", type=int, metavar="N", help="The same seed repeats a run."),
     "engine": click.option(

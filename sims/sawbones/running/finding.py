@@ -61,13 +61,15 @@ def procedures_in(name: str | os.PathLike[str]) -> dict[str, Found]:
     text = os.fspath(name).strip()
     if key_of(text) in SETS:
         return {each.partition(".")[2]: locate(each) for each in rule_set(key_of(text)).procedures}
-    path = Path(text).expanduser()
+    path = Path(os.path.expanduser(text))
     if not path.exists():
         beside = [each.name for each in path.parent.glob("*.py")]
+        if (by_notepad := path.with_name(f"{path.name}.txt")).is_file():
+            raise InputError(f"There is no file {text}, but there is {by_notepad.name}. Take .txt off its name.")
         way_out = did_you_mean(path.name, beside) or f"`sawbones new {text}` starts one."
         raise InputError(f"There is no file {text}. {way_out}")
     if not path.is_dir() and path.suffix != ".py":
-        raise InputError(f"{text} is not a Python file. A house rule is a @procedure in a file that ends in .py.")
+        raise InputError(f"{text} is not a Python file. A house rule's file ends in .py, in small letters.")
     from sawbones.running.house import load  # built-in rules don't pay for the import
 
     files = _rule_files(path) if path.is_dir() else [path]
@@ -145,7 +147,9 @@ def _unknown(text: str) -> InputError:
     alike += [name for name in names if name.startswith(set_name) and word in re.split("[._]", name)[1:]]
     way_out = f"Did you mean {' or '.join(dict.fromkeys(alike))}?" if alike else did_you_mean(asked, names)
     folder, _, own = text.partition(".")
-    if os.path.isfile(f"{text}.py"):
+    if asked.endswith(".csv"):
+        way_out = f"A party goes after its procedure, as in: victorian.amputation --party {text}"
+    elif os.path.isfile(f"{text}.py"):
         way_out = f"Did you mean {text}.py?"
     elif os.path.isfile(os.path.join(folder, "__init__.py")) and folder:
         way_out = f"A procedure in a folder is named as in {folder}/:{own or 'NAME'}."

@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -131,3 +131,11 @@ def _read_precision(precision: float | str) -> float:
             f"precision is the half-width of a chance, above 0 and up to 0.5, such as 0.001 or 0.1%, not {precision!r}."
         )
     return half_width
+
+
+def refuse_options(given: Iterable[str], known: Collection[str]) -> None:
+    """A newcomer's likeliest slip is a parameter among the options of a run."""
+    for name in given:
+        if name not in known:
+            way_out = did_you_mean(name, known) or f"A parameter goes in the scenario: Scenario(..., {name}=...)."
+            raise InputError(f"There is no option {name}. {way_out}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Never
 
 from sawbones.engine.job import HORIZON, Job, Progress, Tally
 from sawbones.engine.run import run
@@ -11,7 +11,7 @@ from sawbones.results.fields import STANDARD_FIELDS, fields_of, no_such_field
 from sawbones.results.result import Result
 from sawbones.running.progress import reporting
 from sawbones.running.scenario import Scenario, as_scenario
-from sawbones.running.settings import Amount, Settings, settle
+from sawbones.running.settings import Amount, Settings, refuse_options, settle
 
 
 def simulate(
@@ -25,6 +25,7 @@ def simulate(
     horizon: int = HORIZON,
     trace_branches: bool = False,
     progress: bool | Progress = True,
+    **unknown: Never,
 ) -> Result:
     """Put patients through a scenario, or through a procedure at its defaults.
 
@@ -37,6 +38,7 @@ def simulate(
     trace_branches: note in `result.tally.branches` which branches of the rule were reached.
     progress: False hides the bar that a long run shows. A function is called with the share that is done.
     """
+    refuse_options(unknown, simulate.__kwdefaults__ or ())
     scenario = as_scenario(scenario)
     settings = settle(
         patients=patients,

@@ -23,8 +23,9 @@ from sawbones.running.scenario import Scenario
 @by_as_metric
 @force_option
 def command(scenario: Scenario, vs: tuple[str, ...], output: str, **options: Any) -> None:
-    """Make one small offline page for the table: pick the patient, read the odds, roll a d100.
+    """Make one small offline page for the table.
 
+    Pick the patient, read the odds, roll a d100.
     Without --over it offers the procedure's main parameters. It prints as a grid on one page.
 
     Examples:

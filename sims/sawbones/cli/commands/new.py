@@ -13,7 +13,9 @@ from sawbones.display.description import Code, Description
 @click.argument("target", metavar="FILE.py | FOLDER/")
 @click.option("--from", "original", metavar="NAME", help="Copy a built-in procedure, or a whole set into a folder.")
 def command(target: str, original: str | None) -> None:
-    """Start a house rule: a short example, or a copy of a built-in rule to edit. It never overwrites.
+    """Start a house rule.
+
+    It writes a short example, or a copy of a built-in rule to edit. It never overwrites.
 
     Examples:
         sawbones new house.py

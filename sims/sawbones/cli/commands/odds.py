@@ -7,6 +7,7 @@ import click
 from sawbones.cli.command import Command
 from sawbones.cli.options import by_option, recovered_by, run_options, scenario_argument
 from sawbones.cli.output import Presented, output_options, tell
+from sawbones.files import atomic
 from sawbones.files.scenario_file import save_scenario
 from sawbones.language.errors import InputError
 from sawbones.results.metrics import as_metrics
@@ -53,6 +54,8 @@ def command(
         sawbones odds house.py:bleed_out skill=9
     """
     metrics = as_metrics(metrics)
+    if save:
+        atomic.check_writable(save, replace=True)
     as_metrics([*given, *tables])  # a slip in one is refused before the run
     if party_file:
         presented = _for_party(scenario, party_file, by, given, tables, metrics, run)

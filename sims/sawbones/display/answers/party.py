@@ -3,6 +3,7 @@
 import re
 
 from sawbones.display.answers.result import can_kill
+from sawbones.display.asking import OVER_WHOM
 from sawbones.display.assumptions import assumptions, unfinished
 from sawbones.display.description import Block, Description, Facts, Table
 from sawbones.display.words import (
@@ -18,11 +19,6 @@ from sawbones.display.words import (
 )
 from sawbones.questions.party import Party
 from sawbones.results.metrics import label_of
-
-_OVER_WHOM = {
-    "infection": "Infection is among those who live to face it.",
-    "recovery_days": "Recovery days are the mean among those who recover.",
-}
 
 
 def describe(party: Party) -> Description:
@@ -50,7 +46,7 @@ def describe(party: Party) -> Description:
         run_in_words(whole.engine, whole.patients, party.seed).replace(", seed", " each, seed"),
     ]
     notes = [f"Columns left out, as they are no parameters: {listed(party.left_out)}."] if party.left_out else []
-    notes += [_OVER_WHOM[metric] for metric in metrics if metric in _OVER_WHOM]
+    notes += [OVER_WHOM[metric] for metric in metrics if metric in OVER_WHOM]
     return Description(
         title(party.scenario), _finding(party, deadly), context, blocks, notes + assumptions(party.results)
     )
