@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import sawbones as sb
-from sawbones.files import party_file, text
+from sawbones.files import spreadsheet, text
 from sawbones.files.party_file import read_party
 
 TENT = sb.Scenario("victorian.amputation", skill=9)
@@ -45,6 +45,9 @@ def test_a_stored_party_opens():
         ',name,con,max_hp,sterile,\n0,"Zoë", "14",20,on,\n1,Thief,7,,,\n',
         "sterile;max_hp;con;Character\n1;20,0;14;Zoë\n;;7;Thief",
         f"```csv\n{CLEAN}# rested since\n```\n",
+        "| name | con | max_hp | sterile |\n|:---|---:|---|---|\n| Zoë | 14 | 20 | yes |\n| Thief | 7 | | |\n",
+        ";con;max_hp;sterile?\nZoë;14;20;WAHR\nThief;7;;\n\x1a",
+        CLEAN.replace("\n", "," * 2000 + "\n"),
         CLEAN.replace("Thief", "name,con,max_hp,sterile\nThief"),
     ],
 )
@@ -58,6 +61,33 @@ def test_parties_as_spreadsheets_save_them(saved, encoding, read):
 )
 def test_names_keep_their_accents(read, name, encoding):
     assert read(f"name,con\nA{name}n,9\n", encoding).characters[0].name == f"A{name}n"
+
+
+@pytest.mark.parametrize("name", ["£5", "é", "ÉÉ", "Åsa", "ß", "D’Arcy", "Œdipe", "Łukasz", "Дмитрий", "李雷", "🐉"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_shortest_file_keeps_its_name(name, encoding, read):
+    assert read(f"name\n{name}", encoding).characters[0].name == name
+
+
+def test_an_accent_as_a_mac_may_save_it(read):
+    assert read(CLEAN.replace("ë", "e\u0308")).characters == MEANT
+
+
+def test_a_row_with_only_a_name_is_the_scenario_itself(read):
+    names = ["Guard 2", "Tom, the Bold", "Sir Ivo of the Long Marsh", "Dr. Snow", "Con"]
+    assert read("name;con\n\n" + "\n".join(names)).characters == [(name, TENT) for name in names]
+
+
+def test_figures_under_no_heading_are_named(read):
+    assert read("name,,con\nZoë,12,9").left_out == ("column 2, which has no heading",)
+
+
+def test_a_parameter_is_not_taken_for_the_names(read):
+    @sb.procedure
+    def duel(hero: bool = False):
+        return sb.Outcome(success=hero)
+
+    assert read("hero\nyes", base=sb.Scenario(duel)).characters[0].scenario.given == {"hero": True}
 
 
 def test_other_columns_are_named_and_left_out(read):
@@ -76,6 +106,8 @@ def test_other_columns_are_named_and_left_out(read):
         ("anaesthetic", "anesthetic"),
         ("Constitution", "con"),
         ("Hit Points", "hp"),
+        ("Hitpoints", "hp"),
+        ("H.P.", "hp"),
         ("HP (current)", "hp"),
     ],
 )
@@ -94,6 +126,11 @@ def test_a_misspelt_column_is_an_error(heading, meant, read):
         ("name;con\nZoë;1,000", "two readings"),
         ("name,con,CON\nZoë,9,9", "2 columns for con"),
         ("name,con\nZoë,9\nTotal,9", "looks like a summary"),
+        ("name,con\nZoë,9\n\nExported 2024-01-02,", "line 4.*looks like a remark"),
+        ("name,con\nZoë,9\nNote: all rested", "looks like a remark"),
+        ("name,con\nZoë;9", "line 2: its cells are parted by ';'"),
+        ("name,Zoë,Thief\ncon,9,7\nhp,3,4", "Turn it round"),
+        ("name,con\nZoë,9\n\nname,con,hp\nThief,7,4", "line 1 and line 4 are both headers"),
         ("name,con\n", "no characters"),
         ("Zoë,9\n", "no header row.*name,part,con"),
         (b"PK\x03\x04\x00\x00\x08\x81\x00", "as CSV"),
@@ -112,7 +149,11 @@ def test_a_missing_file_suggests_its_neighbour(read, tmp_path):
 
 def test_limits(read):
     with pytest.raises(sb.LimitError, match="con=3d6"):
-        read("name\n" + "Guard\n" * (party_file.MOST_CHARACTERS + 1))
+        read("name\n" + "Guard\n" * (spreadsheet.MOST_ROWS + 1))
+    with pytest.raises(sb.LimitError, match="con=3d6"):
+        read_party(pd.DataFrame({"con": [9] * (spreadsheet.MOST_ROWS + 1)}), TENT)
+    with pytest.raises(sb.LimitError, match="1,000 columns"):
+        read("name,con" + ",x" * 100_000 + "\nZoë,9")
     with pytest.raises(sb.LimitError, match="10 MB"):
         read(b"x" * (text.LARGEST_FILE + 1))
 
@@ -120,6 +161,8 @@ def test_limits(read):
 def test_a_data_frame_reads_as_its_file_does():
     frame = pd.DataFrame({"Name": ["Zoë", "Thief"], "con": [14, 7], "max_hp": [20, None], "sterile": [True, None]})
     assert read_party(frame, TENT).characters == read_party(frame.set_index("Name"), TENT).characters == MEANT
+    assert read_party(frame.set_index("Name").rename_axis(None), TENT).characters == MEANT
+    assert read_party(frame.set_index(["con", "Name"]), TENT).characters == MEANT
 
 
 @settings(seeded, max_examples=150)

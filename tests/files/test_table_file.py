@@ -55,6 +55,7 @@ def test_tables_as_spreadsheets_save_them(name, edit, tmp_path):
     [
         ("shock_table", ",67,71,", ",67,,", r"mine.csv: shock_table\[major\]\[15\] is missing"),
         ("shock_table", ",67,71,", ",67,171,", "out of range"),
+        ("shock_table", ",67,71,", ',67,"1,250",', "two readings"),
         ("disease_table", "19,40,", "21,40,", "gap: no band holds 19 to 20"),
         ("disease_table", "19,40,", "17,40,", "overlap between the bands 13 to 18 and 17 to 40"),
         ("disease_table", "acute", "acut", "Did you mean acute?"),

@@ -1,12 +1,13 @@
 import csv
 import io
+import os
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from sawbones.files import atomic
-from sawbones.files.csv_text import csv_text, frame_as_csv, unguarded
+from sawbones.files.csv_text import csv_text, frame_as_csv, unguarded, write_frame
 from sawbones.language.errors import InputError
 
 
@@ -30,6 +31,46 @@ def test_only_our_own_work_is_replaced_unasked(tmp_path):
     with pytest.raises(InputError, match="--force"):
         atomic.write(path, "other", replace=atomic.signed)
     assert path.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "item,metric,value,low,high\nmy,own,1,2,3\n",
+        "hp,metric,value,low,high\n3,survival,1,1,1\nmy notes,,,,\n",
+        "hp,metric,value,low,high\r\n3,survival,1,1,1\r\n",
+        "hp,metric,value,low,high\n3,survival,1,1,1,mine\n",
+    ],
+)
+def test_an_answer_replaces_only_one_of_its_own_shape(own, tmp_path):
+    path = tmp_path / "odds.csv"
+    frame = pd.DataFrame({"hp": [3, 4], "metric": "survival", "value": [0.5, None], "low": None, "high": None})
+    write_frame(path, frame)
+    write_frame(path, frame.assign(hp=[5, 6]))
+    assert pd.read_csv(path).hp.tolist() == [5, 6]
+    path.write_bytes(own.encode())
+    with pytest.raises(InputError, match="--force"):
+        write_frame(path, frame)
+    assert path.read_bytes() == own.encode()
+
+
+@pytest.mark.parametrize(("name", "message"), [("kept.csv", "it is read-only"), ("new.csv", "folder is read-only")])
+def test_what_is_read_only_is_left_alone(name, message, tmp_path, monkeypatch):
+    (tmp_path / "kept.csv").write_text("old")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # a mode would not stop root
+    with pytest.raises(InputError, match=message):
+        atomic.write(tmp_path / name, "new", replace=True)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept.csv": "old"}
+
+
+def test_a_tilde_is_the_home_folder_or_part_of_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    atomic.write("~/odds.csv", "text")
+    assert (tmp_path / "odds.csv").read_text() == "text"
+    with pytest.raises(InputError, match="there is no folder"):
+        atomic.write("~no-such-user/odds.csv", "text")
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):

@@ -117,7 +117,8 @@ def _deliver(presented: Presented, wanted: _Wanted) -> None:
     if wanted.chart:
         from sawbones.display.charts import save
 
-        save(answer, Path(wanted.chart), kind=wanted.draw, theme=wanted.theme, force=wanted.force)
+        asked = {name: value for name, value in presented.wording.items() if name == "by"}
+        save(answer, Path(wanted.chart), kind=wanted.draw, theme=wanted.theme, force=wanted.force, **asked)
     if wanted.as_json:
         show_json(answer.to_dict() | presented.extra)
     elif wanted.markdown:
@@ -130,15 +131,9 @@ def _deliver(presented: Presented, wanted: _Wanted) -> None:
 
 
 def _write_csv(answer: Any, path: str, force: bool) -> None:
-    from sawbones.files.csv_text import frame_as_csv
+    from sawbones.files.csv_text import frame_as_csv, write_frame
 
-    text = frame_as_csv(answer.frame)
     if path == STANDARD_OUTPUT:
-        show_document(text)
+        show_document(frame_as_csv(answer.frame))
     else:
-        atomic.write(path, text, replace=force or (lambda old: _last_headings(old) == _last_headings(text.encode())))
-
-
-def _last_headings(csv: bytes) -> list[bytes]:
-    """An earlier answer of the same kind ends in the same columns, such as metric, value, low, high."""
-    return csv.partition(b"\n")[0].split(b",")[-4:]
+        write_frame(path, answer.frame, force=force)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from sawbones.files.text import PathLike, user_path
 from sawbones.language.errors import InputError
 
 SIGNATURE = "Sawbones"
@@ -16,14 +17,18 @@ def signed(contents: bytes) -> bool:
     return f"Made by {SIGNATURE}".encode() in contents
 
 
-def check_writable(path: str | os.PathLike[str], *, replace: Replace = False) -> None:
+def check_writable(path: PathLike, *, replace: Replace = False) -> None:
     """Refuse a path that `write` would refuse, before any long work is done for it."""
-    target = Path(path)
+    target = user_path(path)
     try:
         if target.is_dir():
             raise InputError(f"{target} is a folder. Name a file in it.")
         if not target.parent.is_dir():
             raise InputError(f"Cannot write {target}: there is no folder {target.parent}. Make it first.")
+        if target.exists() and not os.access(target, os.W_OK):  # renaming over it would succeed
+            raise InputError(f"Cannot write {target}: it is read-only. Choose another name.")
+        if not target.exists() and not os.access(target.parent, os.W_OK):
+            raise InputError(f"Cannot write {target}: its folder is read-only. Choose another place.")
         taken = target.is_file() and target.stat().st_size > 0
         if taken and not (replace if isinstance(replace, bool) else replace(target.read_bytes())):
             raise InputError(
@@ -34,21 +39,29 @@ def check_writable(path: str | os.PathLike[str], *, replace: Replace = False) ->
         raise _cannot_write(target, error) from None
 
 
-def write(path: str | os.PathLike[str], contents: str | bytes, *, replace: Replace = False) -> None:
+def write(path: PathLike, contents: str | bytes, *, replace: Replace = False) -> None:
     """Write text (as UTF-8) or bytes. A file that already holds exactly these may always be written again."""
     data = contents.encode(errors="backslashreplace") if isinstance(contents, str) else contents
     check_writable(path, replace=replace is True or (lambda old: old == data or (callable(replace) and replace(old))))
+    target = user_path(path)
     try:
-        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device, which must not be renamed over
-            Path(path).write_bytes(data)
+        if target.exists() and not target.is_file():  # a pipe or a device, which must not be renamed over
+            target.write_bytes(data)
         else:
-            _swap_in(Path(path).resolve(), data)
+            _swap_in(target.resolve(), data)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise _cannot_write(Path(path), error) from None
+        raise _cannot_write(target, error) from None
+
+
+def draft_of(target: Path) -> Path:
+    """A fresh name beside it. `tempfile` would make a file that only its owner can read."""
+    return target.with_name(f".sawbones-{os.urandom(6).hex()}")
 
 
 def _swap_in(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".sawbones-{os.urandom(6).hex()}")
+    draft = draft_of(target)
     try:
         draft.write_bytes(data)
         if target.exists():

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from sawbones.files import atomic
+from sawbones.files.text import PathLike
+
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -23,6 +26,21 @@ def csv_text(columns: Iterable[object], rows: Iterable[Iterable[object]]) -> str
 def frame_as_csv(frame: "DataFrame") -> str:
     cells = frame.astype(object).where(frame.notna(), None)
     return csv_text(frame.columns, cells.itertuples(index=False, name=None))
+
+
+def write_frame(path: PathLike, frame: "DataFrame", *, force: bool = False) -> None:
+    """Only `force` replaces a file that is not an earlier answer with the same columns."""
+    text = frame_as_csv(frame)
+    atomic.write(path, text, replace=force or (lambda old: _has_the_shape_of(text, old.decode(errors="replace"))))
+
+
+def _has_the_shape_of(answer: str, old: str) -> bool:
+    """A file that a spreadsheet saved again, or that has a user's own rows or columns, does not."""
+    header = answer.partition("\n")[0]
+    if not old.startswith(f"{header}\n") or "\r" in old:
+        return False
+    headings, *rows = csv.reader(io.StringIO(old))
+    return all(len(row) == len(headings) and sum(map(bool, row)) > 1 for row in rows)
 
 
 def unguarded(cell: str) -> str:

@@ -7,20 +7,21 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from sawbones.files.spreadsheet import Row, Sheet, key, read_sheet
-from sawbones.files.text import PathLike
+from sawbones.files.spreadsheet import MOST_ROWS, Row, Sheet, key, read_sheet, tidied
+from sawbones.files.text import PathLike, user_path
 from sawbones.files.values import from_cell, located
 from sawbones.language.errors import InputError, LimitError
 from sawbones.language.parameters import Parameter
 from sawbones.running.scenario import Scenario
-from sawbones.running.values import spelt
+from sawbones.running.values import number_in, spelt
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-MOST_CHARACTERS = 10_000
-NAME_HEADINGS = ("name", "character", "character name", "patient", "pc")
+NAME_HEADINGS = ("name", "character", "character name", "patient", "pc", "names", "characters", "hero", "player")
 SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean")
+_FOR_AN_ARMY = "For an army, roll a population instead, as in con=3d6."
+_REMARK = re.compile(r"\w: \S|\d+[-/.]\d+[-/.]\d+|(\S+ ){4,}\S+[.!]$")  # a label, a date or a sentence
 # Common on character sheets, and so no slip for a parameter that is one letter away, as race is from rate.
 SHEET_HEADINGS = frozenset({"race", "class", "age", "role", "date", "note", "notes", "page", "player", "size", "cha"})
 
@@ -44,12 +45,13 @@ def read_party(party: "PathLike | DataFrame", base: Scenario) -> Roster:
     example = ",".join(["name", *sorted(parameters, key=lambda name: not parameters[name].main)[:3]])
     needs = f"a name column and a column for each parameter, such as: {example}"
     if isinstance(party, str | os.PathLike):
-        sheet, folder = read_sheet(party, [*NAME_HEADINGS, *parameters], needs), Path(party).parent
+        sheet = read_sheet(party, [*NAME_HEADINGS, *parameters], needs=needs, if_too_long=_FOR_AN_ARMY)
+        folder = user_path(party).parent
     else:
         sheet, folder = _sheet_of(party), Path()
-    names = next((column for each in NAME_HEADINGS if (column := sheet.column(each)) is not None), None)
-    columns = {name: column for name in parameters if (column := sheet.column(name)) not in (None, names)}
-    left_out = [heading for index, heading in enumerate(sheet.headings) if index not in (names, *columns.values())]
+    names = _name_column(sheet, parameters)
+    columns = {name: at for name in parameters if (at := sheet.column(name)) is not None and at != names}
+    left_out = _left_out(sheet, {names, *columns.values()})
     for heading in left_out:
         if meant := next(_lookalikes(heading, parameters, columns), None):
             raise InputError(
@@ -58,38 +60,63 @@ def read_party(party: "PathLike | DataFrame", base: Scenario) -> Roster:
             )
     if names is None and not columns:
         raise InputError(f"{sheet.source} needs {needs}.")
-    if not sheet.rows:
-        raise InputError(f"{sheet.source} has no characters. Give each a row under the header.")
-    if len(sheet.rows) > MOST_CHARACTERS:
-        raise LimitError(
-            f"{sheet.source} has {len(sheet.rows):,} characters, and the limit is {MOST_CHARACTERS:,}. "
-            "For an army, roll a population instead, as in con=3d6."
-        )
+    _check_rows(sheet, parameters)
     characters = []
     for count, row in enumerate(sheet.rows, start=1):
         name = ("" if names is None else row.cells[names]) or f"Character {count}"
-        cells = {each: row.cells[column] for each, column in columns.items() if column is not None}
+        cells = {each: row.cells[column] for each, column in columns.items() if row.cells[column]}
         with located(f"{row.place} ({name})"):
             if key(name) in SUMMARY_ROWS:
                 raise InputError("This row looks like a summary, and no character. Remove or rename it.")
-            values = {each: from_cell(cell, parameters[each].kind, folder) for each, cell in cells.items() if cell}
+            if columns and not any(filter(name.__ne__, row.cells)) and _REMARK.search(name):
+                raise InputError('This row looks like a remark. Start it with "# ", or fill in one of its cells.')
+            values = {each: from_cell(cell, parameters[each].kind, folder) for each, cell in cells.items()}
             characters.append(Character(name, base.replace(**values)))
-    return Roster(
-        characters, tuple(sorted(columns, key=lambda name: columns[name] or 0)), tuple(filter(None, left_out))
-    )
+    in_order = sorted(columns, key=columns.__getitem__)
+    return Roster(characters, tuple(in_order), tuple(left_out))
+
+
+def _name_column(sheet: Sheet, parameters: Mapping[str, Parameter]) -> int | None:
+    for heading in NAME_HEADINGS:
+        if (heading == "name" or heading not in parameters) and (column := sheet.column(heading)) is not None:
+            return column
+    is_corner = sheet.headings[:1] == [""]  # the cell above the names is often left empty
+    return 0 if is_corner and any(row.cells[0] and number_in(row.cells[0]) is None for row in sheet.rows) else None
+
+
+def _left_out(sheet: Sheet, used: set[int | None]) -> list[str]:
+    """The other columns. One with no heading counts if it holds anything, but the first may number the rows."""
+    return [
+        heading or f"column {at + 1}, which has no heading"
+        for at, heading in enumerate(sheet.headings)
+        if at not in used and (heading or (at and any(row.cells[at] for row in sheet.rows)))
+    ]
+
+
+def _check_rows(sheet: Sheet, parameters: Mapping[str, Parameter]) -> None:
+    if not sheet.rows:
+        raise InputError(f"{sheet.source} has no characters. Give each a row under the header.")
+    known = set(map(key, parameters))
+    across, down = map(key, sheet.headings[1:]), (key(row.cells[0]) for row in sheet.rows)
+    if known.isdisjoint(across) and known.issuperset(down):
+        raise InputError(f"{sheet.source} has a row for each parameter. Turn it round: a row for each character.")
 
 
 def _sheet_of(frame: "DataFrame") -> Sheet:
     if not hasattr(frame, "itertuples"):
         raise InputError(f"A party is the path of a CSV file, or a DataFrame, not a {type(frame).__name__}.")
-    if frame.index.name is not None and frame.index.name not in frame.columns:
-        frame = frame.reset_index()
+    if len(frame) > MOST_ROWS:
+        raise LimitError(f"The party has over {MOST_ROWS:,} rows. {_FOR_AN_ARMY}")
+    if any(frame.index.names):
+        frame = frame.reset_index([each for each in frame.index.names if each and each not in frame.columns])
+    elif frame.index.inferred_type == "string":
+        frame = frame.rename_axis("").reset_index()
     cells = frame.astype(object).where(frame.notna(), "").itertuples(index=False, name=None)
     rows = [
-        Row(f"The party's row {label}", [spelt(cell).strip() for cell in row])
+        Row(f"The party's row {label}", [tidied(spelt(cell)) for cell in row])
         for label, row in zip(frame.index, cells, strict=True)
     ]
-    return Sheet("The party", [str(each).strip() for each in frame.columns], [row for row in rows if any(row.cells)])
+    return Sheet("The party", [tidied(str(each)) for each in frame.columns], [row for row in rows if any(row.cells)])
 
 
 def _lookalikes(heading: str, parameters: Mapping[str, Parameter], present: Mapping[str, object]) -> Iterator[str]:
@@ -100,12 +127,11 @@ def _lookalikes(heading: str, parameters: Mapping[str, Parameter], present: Mapp
     likeness = {name: SequenceMatcher(None, text, key(name)).ratio() for name in parameters}
     for name in sorted(parameters, key=lambda each: -likeness[each]):
         short = key(name)
-        same_length = len(text) == len(short) > 2
-        slip = same_length and (sorted(text) == sorted(short) or sum(map(str.__ne__, text, short)) == 1)
-        # "Constitution" for con, and "hit points" for hp.
-        in_full = " ".join(words) in parameters[name].description.lower() and (
-            text.startswith(short) or "".join(word[0] for word in words) == short
-        )
+        one_off = len(text) == len(short) > 2 and sum(map(str.__ne__, text, short)) == 1
+        slip = one_off or sorted("".join(words)) == sorted(short)
+        # "Constitution" for con, and "hit points" or "hitpoints" for hp.
+        spelt_out = "|".join([rf"{re.escape(short)}\w+", " ".join(rf"{re.escape(letter)}\w+" for letter in short)])
+        in_full = text in map(key, re.findall(rf"\b(?:{spelt_out})", parameters[name].description.lower()))
         qualified = short in words or key(heading.partition("(")[0]) == short
         if likeness[name] >= 0.8 or slip or (name not in present and (in_full or qualified)):
             yield name

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from sawbones.files import atomic
-from sawbones.files.text import PathLike, read_toml
+from sawbones.files.text import PathLike, read_toml, user_path
 from sawbones.files.values import beside, located
 from sawbones.language.errors import InputError, did_you_mean
 from sawbones.results.plain import plain
 from sawbones.running.arguments import parameter_named
 from sawbones.running.finding import SETS
 from sawbones.running.scenario import Scenario, as_scenario
-from sawbones.running.values import key_of, number_in
+from sawbones.running.values import key_of, number_in, refusal
 
 FORMAT = 1
 KEYS = ("format", "procedure", "parameters", "rolled")
@@ -23,7 +23,7 @@ _HOUSE_RULE = re.compile(r"(.+\.py)(:\w+)?", re.IGNORECASE)
 
 def load_scenario(path: PathLike) -> Scenario:
     """The scenario in a TOML file. Paths in the file are relative to it."""
-    contents, folder = read_toml(path), Path(path).parent
+    contents, folder = read_toml(path), user_path(path).parent
     with located(str(path)):
         entries = _entries(contents)
         scenario = with_parameters(procedure_at(entries["procedure"], folder), entries.get("parameters", {}), folder)
@@ -41,7 +41,7 @@ def save_scenario(scenario: Any, path: PathLike, *, force: bool = False) -> None
         raise InputError(f"{scenario.name} is in no .py file, so a scenario file cannot name it. Move it into one.")
     contents = {
         "format": FORMAT,
-        "procedure": procedure_name(scenario, Path(path).parent),
+        "procedure": procedure_name(scenario, user_path(path).parent),
         "parameters": _without_none(plain_settings(scenario)),
         **({"rolled": plain(scenario.rolled)} if scenario.rolled else {}),
     }
@@ -51,6 +51,8 @@ def save_scenario(scenario: Any, path: PathLike, *, force: bool = False) -> None
 def procedure_at(name: object, folder: Path) -> Scenario:
     """The procedure that a file in `folder` names: a built-in one, or a @procedure in a .py file, and nothing else."""
     if isinstance(name, str):
+        if not name.strip().isprintable():  # TOML takes the \n of rules\new.py for a new line
+            raise InputError(f"procedure = {name!r} won't do. Write paths with / in place of \\.")
         if house_rule := _HOUSE_RULE.fullmatch(name.strip()):
             return Scenario(f"{beside(folder, house_rule[1])}{house_rule[2] or ''}")
         if not re.search(r"[:/\\]|\.toml\s*$", name, re.IGNORECASE):
@@ -87,6 +89,14 @@ def plain_settings(scenario: Scenario) -> dict[str, Any]:
     return {name: _changed(plain(value), plain(declared[name].default)) for name, value in scenario.given.items()}
 
 
+def check_format(contents: Mapping[str, Any]) -> None:
+    """Refuse a scenario or a study that a later release wrote."""
+    written = next((value for key, value in contents.items() if key_of(key) == "format"), FORMAT)
+    if (number := number_in(written)) != FORMAT:
+        way_out = "Upgrade Sawbones." if number and number > FORMAT else f"Write format = {FORMAT}."
+        raise refusal("format", written, f"won't do: this Sawbones reads format {FORMAT}. {way_out}")
+
+
 def _changed(new: Any, old: Any) -> Any:
     if isinstance(new, dict) and isinstance(old, dict) and new.keys() == old.keys() and new != old:
         return {key: _changed(new[key], old[key]) for key in new if new[key] != old[key]}
@@ -97,11 +107,14 @@ def _entries(contents: Mapping[str, Any]) -> dict[str, Any]:
     entries = {key_of(key): value for key, value in contents.items()}
     if len(entries) < len(contents):
         raise InputError("A key is there twice, in different letter case. Keep one of them.")
-    if number_in(entries.get("format", FORMAT)) != FORMAT:
-        raise InputError(f"It is in format {entries['format']}, and this Sawbones reads format {FORMAT}. Upgrade it.")
+    check_format(entries)
+    if entries.keys() & {"scenarios", "sections"}:
+        raise InputError("This is a study, and not one scenario. Give it to `sawbones report`.")
     for key in entries:
         if key not in KEYS:
             way_out = did_you_mean(key, KEYS) or "A parameter goes below a line that says [parameters]."
+            if key in ("seed", "patients", "precision", "engine", "horizon"):
+                way_out = f"It is an option of a run: give --{key} to the command."
             raise InputError(f"There is no key {key!r} in a scenario file. {way_out}")
         if key in ("parameters", "rolled") and not isinstance(entries[key], dict):
             raise InputError(f"Write [{key}] on a line of its own, and below it a name = value on each line.")

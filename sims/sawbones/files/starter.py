@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sawbones.files import atomic
 from sawbones.files.rule_copy import copy_of, retitled
+from sawbones.files.text import user_path
 from sawbones.language.errors import InputError, did_you_mean
 from sawbones.running.finding import SETS, locate
 from sawbones.running.values import key_of
@@ -43,8 +44,9 @@ def bleed_out(skill: int = 12, hp: int = 8) -> Outcome:
 
 def write_new(target: str, original: str | None = None) -> str:
     """Write the file or the folder, which must not be there yet. Returns the name of a procedure in it."""
-    path = Path(target).expanduser()
-    whole_set = original is not None and key_of(original.rstrip("/\\")) in SETS
+    path = user_path(target)
+    set_name = key_of((original or "").rstrip("/\\"))
+    whole_set = set_name in SETS
     if original and not whole_set and "." not in original and (nearest := did_you_mean(original, SETS)):
         raise InputError(f"There is no rule set {original!r}. {nearest}")
     if whole_set and path.suffix == ".py":
@@ -57,8 +59,8 @@ def write_new(target: str, original: str | None = None) -> str:
     try:
         if os.path.lexists(path) and not (whole_set and path.is_dir() and not any(path.iterdir())):
             raise InputError(f"{target} is already there, and `sawbones new` never overwrites. Choose another name.")
-        if original is not None and whole_set:
-            return str(path / _copy_set(key_of(original.rstrip("/\\")), path))
+        if whole_set:
+            return str(path / _copy_set(set_name, path))
         text = FIRST_RULE.format(file=_in_docstring(path)) if original is None else _copy(original, path)
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -92,7 +94,7 @@ def _copy_set(name: str, folder: Path) -> str:
     """Returns the name of its first procedure, within the folder."""
     package = import_module(f"sawbones.rules.{name}")
     folder = folder.resolve()
-    draft = folder.with_name(f".sawbones-{os.urandom(6).hex()}")
+    draft = atomic.draft_of(folder)
     draft.mkdir(parents=True)
     try:
         for file in Path(package.__path__[0]).glob("*.py"):

@@ -24,7 +24,7 @@ def load_table(path: PathLike, parameter: Parameter) -> Any:
     """The whole table, from a file with the columns that `table_as_csv` gives it, in any order."""
     expected = table_to_grid(parameter.default)[0] if parameter.default else []
     needs = f"the columns that `sawbones rules --export {parameter.name}` writes"
-    sheet = read_sheet(path, expected or [*KEY_HEADINGS, "value"], needs)
+    sheet = read_sheet(path, expected or [*KEY_HEADINGS, "value"], needs=needs, if_too_long="Use fewer, wider bands.")
     named = {column: name for name in expected or KEY_HEADINGS if (column := sheet.column(name)) is not None}
     others = {
         column: heading

@@ -10,14 +10,19 @@ from sawbones.language.errors import InputError, LimitError, did_you_mean
 
 LARGEST_FILE = 10_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""What editors, and spreadsheets on Windows, save. The first that fits is taken: a name is too short to judge by."""
+"""What editors, and spreadsheets on Windows, save."""
 PathLike = str | os.PathLike[str]
+
+
+def user_path(path: PathLike) -> Path:
+    """With ~ for the home folder. `Path.expanduser` would fail on a name that merely starts with one."""
+    return Path(os.path.expanduser(path))
 
 
 def read_text(path: PathLike) -> str:
     from charset_normalizer import from_bytes  # only commands that read a file pay for the import
 
-    file = Path(os.path.expanduser(path))
+    file = user_path(path)
     try:
         with file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)
@@ -28,8 +33,8 @@ def read_text(path: PathLike) -> str:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
     if len(data) > LARGEST_FILE:
         raise LimitError(f"{path} is over {LARGEST_FILE // 10**6} MB. Keep only the rows and columns that are needed.")
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
+    # No chunk is sampled: a few names are too little to judge by their looks, so what decodes as Unicode is Unicode.
+    text = from_bytes(data, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     if text is None or "\0" in str(text):
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text: in a spreadsheet, as CSV.")
     return io.StringIO(str(text), newline=None).read()
@@ -54,4 +59,8 @@ def _toml_advice(line: str) -> str:
         return "Write paths with / in place of \\."
     if re.search("[“”‘’\xa0]", line):
         return "It has curly quotes or a hard space, as word processors write. Type the line again in a plain editor."
+    if line.startswith("```"):
+        return "Remove the lines of backticks round it."
+    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        return "Write true and false in small letters."
     return 'Write each name once, as name = value. Words and dice go in quotes ("leg", "3d6"); true and false do not.'

@@ -1,6 +1,5 @@
 """A table parameter as a header and rows of text, as a spreadsheet holds it, and back."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,9 +8,8 @@ from sawbones.language.hints import Hint, hint_of, is_record, member_names
 from sawbones.language.parameters import Parameter
 from sawbones.language.tables import Bands, band_label
 from sawbones.running.table_values import convert_part, is_banded, row_hint
-from sawbones.running.values import key_of, number_in, spelt
+from sawbones.running.values import key_of, number_in, spelt, with_decimal_point
 
-_DECIMAL_COMMA = re.compile(r"[+-]?\d+,(\d{1,2}|\d{4,})|[+-]?0,\d+")
 Path = tuple[str, ...]
 
 
@@ -48,8 +46,8 @@ def table_from_grid(parameter: Parameter, header: Sequence[str], rows: Sequence[
         if any(cells[len(header) :]):
             raise InputError(f"{name} has more cells in the row for {key} than there are headings.")
         for path, cell in zip(paths, cells[width:], strict=False):
-            if isinstance(columns[path], int | float) and _DECIMAL_COMMA.fullmatch(cell):
-                cell = cell.replace(",", ".")
+            if isinstance(columns[path], int | float):
+                cell = with_decimal_point(cell)
             *outer, last = (key, *path)
             holder = table
             for step in outer:

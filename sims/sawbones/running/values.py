@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterable
+from datetime import date, time
 from enum import Enum
 from typing import Any, get_args, get_origin
 
@@ -15,6 +16,9 @@ from sawbones.language.hints import Hint, alternatives, read_hint
 from sawbones.language.spread import MAX_MAGNITUDE
 
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(("no", "n", "false", "off", "0"), False)
+# How spreadsheets save TRUE and FALSE in German, French, Spanish, Portuguese, Italian and Dutch.
+_SPREADSHEET_TRUTHS = dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True)
+_SPREADSHEET_TRUTHS |= dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False)
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
 _DICE_LIKE = re.compile(r"d\s*[\d%f]|^\s*\d+\s*[-–—]\s*\d+", re.IGNORECASE)
 _LONGEST_SHOWN = 60
@@ -74,8 +78,17 @@ def number_in(value: object) -> int | float | None:
     return float(value) if math.isfinite(value) else None
 
 
+def with_decimal_point(cell: str) -> str:
+    """A spreadsheet's number, which may have a decimal comma. Where commas part values, this does not apply."""
+    if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", cell):
+        raise InputError(f"{cell} has two readings. Write {cell.replace(',', '')} or {cell.replace(',', '.')}.")
+    return cell.replace(",", ".") if re.fullmatch(r"[-+−]?\d+,\d+", cell) else cell
+
+
 def refusal(name: str, value: object, problem: str) -> InputError:
-    text = spelt(value) if isinstance(value, Dice | float | os.PathLike) else repr(value)
+    if isinstance(value, int) and abs(value) >= 10**_LONGEST_SHOWN:  # Python won't print the longest
+        return InputError(f"{name}, with over {_LONGEST_SHOWN} digits, {problem}".strip())
+    text = spelt(value) if isinstance(value, Dice | float | os.PathLike | date | time) else repr(value)
     if isinstance(value, str) and value.strip():
         text = text[1:-1]  # as typed, but with any control characters escaped
     shown = text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "..."
@@ -105,8 +118,8 @@ def _bool(name: str, hint: Hint, value: object) -> bool:
         return value
     if (number := number_in(value)) in (0, 1):
         return bool(number)
-    if isinstance(value, str) and key_of(value) in _TRUTHS:
-        return _TRUTHS[key_of(value)]
+    if isinstance(value, str) and (truth := (_TRUTHS | _SPREADSHEET_TRUTHS).get(key_of(value))) is not None:
+        return truth
     raise refusal(name, value, "won't do: give yes or no.")
 
 
