@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sawbones import InputError
+from sawbones import InputError, simulate
 from sawbones.engine.job import Field
 from sawbones.results.columns import combinations, values_at
 from sawbones.results.expressions import Expression
@@ -158,6 +158,11 @@ def test_what_would_hang_is_refused(text):
         ("hp => 3", "The comparisons are"),
         ("cause == ‘shock’", "straight quotes"),
         ("cause is 'shock'", "Write =="),
+        ("hp < 1,000", "a comma parts it"),
+        ("alive, hp > 1", "a comma parts it"),
+        ("cause == 'shock' or 'fever'", r"cause in \('shock', 'fever'\)"),
+        ("alive and (hp == 1 or 2)", r"hp in \(1, 2\)"),
+        ("hp < 010", "leading 0"),
         ("10 / hp > 1", "where hp = 0: division by zero"),
         ("cause < 3", "where cause = ''"),
     ],
@@ -165,6 +170,12 @@ def test_what_would_hang_is_refused(text):
 def test_a_slip_is_explained(text, advice):
     with pytest.raises(InputError, match=advice):
         evaluated(text)
+
+
+@pytest.mark.parametrize(("text", "advice"), [("survived != 'no'", "not survived"), ("damage == '3'", "no quotes")])
+def test_text_is_not_compared_with_a_field_that_holds_none(text, advice):
+    with pytest.raises(InputError, match=advice):
+        simulate("victorian.poison", engine="exact").chance(text)
 
 
 def test_combinations_of_many_wide_fields_do_not_overflow():

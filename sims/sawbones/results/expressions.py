@@ -26,6 +26,7 @@ _SLIPS = {
     r"=<|=>|[≤≥≠]|<>": "The comparisons are <, <=, >, >=, == and !=.",
     r"[&|~]|!(?!=)|\b(AND|OR|NOT)\b": "Join conditions with and, or and not.",
     r"\^": "Write ** for a power.",
+    r"(?<![\w.])0\d": "Write numbers without a leading 0.",
     r"[‘’“”]": "Use straight quotes: 'major'.",
 }
 
@@ -54,6 +55,7 @@ class Expression:
         self._names: dict[str, None] = {}
         self.tree = self._parse()
         self._term = self._read(self.tree, 0)
+        self._refuse_what_is_always_true()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -110,6 +112,19 @@ class Expression:
         slip = next((advice for pattern, advice in _SLIPS.items() if re.search(pattern, unquoted)), "")
         way_out = way_out or slip or "Write something like: survived and days <= 42, or infection == 'major'."
         return InputError(f'Cannot read "{self.text}": {problem}. {way_out}')
+
+    def _refuse_what_is_always_true(self) -> None:
+        """Two slips that Python would take, and that every patient would then meet."""
+        parts = self.tree.elts if isinstance(self.tree, ast.Tuple) and not self.text.startswith("(") else []
+        if any(isinstance(each, ast.Compare | ast.BoolOp) for each in parts):
+            raise self._refusal("a comma parts it in two", "Write numbers as 1000 or 3.5. Join conditions with and.")
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.BoolOp(ast.Or(), [ast.Compare(left, [ast.Eq()], [first]), *_, ast.Constant() as last]) if (
+                    isinstance(first, ast.Constant) and type(first.value) is type(last.value) is not bool
+                ):
+                    field, one, other = map(ast.unparse, (left, first, last))
+                    raise self._refusal(f"{other} alone is no condition", f"Write {field} in ({one}, {other}).")
 
     def _read(self, node: ast.expr, depth: int) -> _Term:
         if depth > DEEPEST:

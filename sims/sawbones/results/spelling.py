@@ -12,9 +12,14 @@ INFECTIONS = ("none", "minor", "major")
 
 
 def check_spelling(field: str, value: str, seen: Iterable[object], rule: Iterable[object]) -> None:
-    """Refuse a string that is nowhere in the rule and is very like one that is."""
+    """Refuse a string that is nowhere in the rule, if it is very like one that is, or the field holds no text."""
     from difflib import get_close_matches  # only a value that was not seen pays for the import
 
+    seen, rule = [each for each in seen if each is not None], list(rule)
+    if seen and not any(isinstance(each, str | tuple) for each in seen) and value not in _strings_in(rule):
+        if all(isinstance(each, bool) for each in seen):
+            raise InputError(f"{field} is true or false, and never {value!r}. Write {field}, or not {field}.")
+        raise InputError(f"{field} is a number, and never the text {value!r}. A number takes no quotes.")
     likely = {each for each in seen if isinstance(each, str)} | set(INFECTIONS if field == "infection" else ())
     if not value or value in likely or any(map(str.isdigit, value)):  # "stage 3" may be built by an f-string
         return
