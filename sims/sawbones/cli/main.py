@@ -1,86 +1,70 @@
-"""The entry point: finds the command, and turns every expected failure into a message and an exit status."""
+"""The entry point: turns every expected failure into a message and an exit status.
+
+It imports the rest only once it runs, so that Ctrl-C is handled from the start, and numpy loads after its settings.
+"""
 
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
-from importlib import import_module
-from pathlib import Path
-
-import click
-
-from sawbones.cli.command import Command
-from sawbones.cli.output import tell
-from sawbones.language.errors import SawbonesError, did_you_mean
+from contextlib import suppress
+from functools import cache
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
 
-class Commands(click.Group, Command):
-    """Each module in `commands/` is a command. Only the one that runs is imported."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py"))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        names = self.list_commands(ctx)
-        if cmd_name.lower() not in names:
-            hint = f"For its odds, write: sawbones odds {cmd_name}" if "." in cmd_name else ""
-            hint = hint or did_you_mean(cmd_name, names) or f"The commands are {', '.join(names)}."
-            raise click.UsageError(f"There is no command {cmd_name}. {hint}", ctx)
-        command: click.Command = import_module(f"sawbones.cli.commands.{cmd_name.lower()}").command
-        return command
-
-    def invoke(self, ctx: click.Context) -> object:
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError:  # click would exit with 1, which is a failed `verify`'s status
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
-            return CLOSED_PIPE
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="sawbones", message="sawbones %(version)s")
-def sawbones() -> None:
-    """The odds of survival, infection and recovery under the medical rules of tabletop games.
-
-    Examples:
-        sawbones rules                                  # the procedures that are built in
-        sawbones odds victorian.amputation con=12       # what becomes of this patient
-        sawbones levers victorian.amputation con=12     # what would help most
-        sawbones new house.py                           # start a rule of your own
-        sawbones odds --help                            # every command has examples
-    """
-
-
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and return its exit status."""
     try:
-        status = sawbones.main(arguments, prog_name="sawbones", standalone_mode=False, windows_expand_args=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        return 0
-    except click.ClickException as error:
-        context = getattr(error, "ctx", None)
-        tell(f"Error: {error.format_message()}" + (f"\nSee `{context.command_path} --help`." if context else ""))
-    except (SawbonesError, OSError) as error:
-        tell(f"Error: {error}")
-    except MemoryError:
-        tell("Error: Out of memory. Keep fewer fields, or ask for fewer scenarios at once.")
-    except (click.Abort, KeyboardInterrupt):
-        tell("Stopped.")
+        return _answer(sys.argv[1:] if arguments is None else arguments)
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
         return INTERRUPTED
-    else:
-        return status if isinstance(status, int) else 0
+
+
+def _answer(arguments: Sequence[str]) -> int:
+    from sawbones.cli.group import dispatch
+    from sawbones.cli.output import tell
+    from sawbones.language.errors import SawbonesError
+
+    try:
+        return dispatch(arguments)
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except SawbonesError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ".")
+    except MemoryError:
+        problem = "Out of memory. Keep fewer fields, or ask for fewer scenarios at once."
+    with suppress(OSError):  # with nowhere to complain, the status must still be right
+        tell(f"Error: {problem}")
     return BAD_INPUT
 
 
+@cache
+def _warn_once(message: str) -> None:
+    """A library's warning, such as of a letter that no font has, without the lines of its source."""
+    from sawbones.cli.output import tell
+
+    tell(f"Warning: {message}")
+
+
 def main() -> None:
-    # The engines do no linear algebra, and starting a thread for each core would slow numpy's import.
+    # The engines' matrices are small, and starting a thread for each core would slow numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # starting up makes many objects, and next to no garbage
+    warnings.showwarning = lambda message, *_, **__: _warn_once(str(message))
+    nowhere = open(os.devnull, "w")  # noqa: SIM115
+    sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere  # a stream that was closed is None
     status = run()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python's own last flush would complain, and change the status
+            os.dup2(nowhere.fileno(), stream.fileno())
     gc.freeze()  # the process ends here, so spare it a last search for garbage
     sys.exit(status)
