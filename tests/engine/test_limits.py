@@ -94,3 +94,26 @@ def test_those_who_never_finish_take_no_slow_patient_with_them(tmp_path, engine)
         "def rule():\n    for goal in (-1 if roll('d2') == 1 else 1, 300):\n        wait(goal)\n    return Outcome()"
     )
     assert simulate(text, tmp_path, engine, horizon=2000).unfinished == pytest.approx(0.5, abs=0.15)
+
+
+GROWING_LIST = "faces = []\nwhile roll('d4') > 1:\n    faces.append(roll('d20'))\nreturn Outcome(kinds=len(set(faces)))"
+
+
+def test_too_many_lists_for_exact_names_simulation(tmp_path, monkeypatch):
+    monkeypatch.setattr("sawbones.engine.machine.columns._MOST_BYTES", 1_000_000)
+    with pytest.raises(sb.LimitError, match="(?i)simulat"):
+        simulate(GROWING_LIST, tmp_path, "exact")
+
+
+@pytest.mark.parametrize("engine", ["rows", "cohort"])
+def test_too_many_lists_at_once_go_in_smaller_chunks(tmp_path, monkeypatch, engine):
+    monkeypatch.setattr("sawbones.engine.machine.columns._MOST_BYTES", 1_000_000)
+    monkeypatch.setattr("sawbones.engine.run._LARGE_POOL", 500)
+    expected = simulate(GROWING_LIST, tmp_path, "scalar", patients=3000).frame
+    assert simulate(GROWING_LIST, tmp_path, engine, patients=3000).frame.equals(expected)
+
+
+def test_patients_who_never_merge_get_a_row_each(tmp_path):
+    text = "a, b, c = roll('d1000'), roll('d1000'), roll('d1000')\nreturn Outcome(n=(a * b + c * roll('d2')) % 7)"
+    frames = [simulate(text, tmp_path, engine, patients=500_000).frame for engine in ("cohort", "rows")]
+    assert frames[0].equals(frames[1])

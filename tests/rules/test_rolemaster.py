@@ -4,7 +4,7 @@ import pytest
 
 import sawbones as sb
 from rules.figures import close, exact, the_only_outcome
-from sawbones.engine.run import outline
+from sawbones.engine.outline import outline
 from sawbones.rules.rolemaster.recovery import base_days_times
 
 AVERAGE = {"recovery": 50}

@@ -6,7 +6,7 @@ from typing import Any
 from sawbones.display.assumptions import lasting_notes
 from sawbones.display.description import Block, Code, Description, Facts, Table
 from sawbones.display.words import counted, main_parameters, sentence, title, value_in_words
-from sawbones.engine.run import outline
+from sawbones.engine.outline import outline
 from sawbones.files.command_line import command_for
 from sawbones.language.parameters import Origin, Parameter
 from sawbones.results.fields import fields_of

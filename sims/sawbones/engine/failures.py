@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sawbones.engine.passes.rolled import Impossible
@@ -27,6 +27,14 @@ class RuleLimitError(RuleError, LimitError):
     """A line of a rule went past a limit."""
 
 
+def for_unknown_name(name: str, known: Iterable[str]) -> str:
+    if re.fullmatch(r"[dD]\d+", name):
+        return f'Put dice in quotes: roll("{name}").'
+    if name in ("roll", "Outcome", "Died"):
+        return f"Add at the top: from sawbones import {name}"
+    return did_you_mean(name, known)
+
+
 def explain(error: Exception, place: Place, variables: Mapping[str, Any], operands: Sequence[Any] = ()) -> Exception:
     """`variables` may hold anything; those that the line names are shown."""
     if isinstance(error, Impossible) or (isinstance(error, RuleError) and error.place):
@@ -44,6 +52,8 @@ def explain(error: Exception, place: Place, variables: Mapping[str, Any], operan
         problem = str(error)
     elif isinstance(error, KeyError) and error.args:
         problem = f"the table has no row for {_shown.repr(error.args[0])} (KeyError)"
+    elif isinstance(error, MemoryError):
+        problem, way_out = "this makes a value too large to hold (MemoryError)", "Make it smaller."
     elif isinstance(error, RecursionError):
         problem = "a function calls itself without end (RecursionError)"
     else:
@@ -52,6 +62,6 @@ def explain(error: Exception, place: Place, variables: Mapping[str, Any], operan
             problem += ", given " + " and ".join(map(_shown.repr, operands))
     if isinstance(error, AttributeError | NameError) and error.name:
         known = dir(error.obj) if isinstance(error, AttributeError) else variables
-        way_out = did_you_mean(error.name, known) or way_out
+        way_out = for_unknown_name(error.name, known) or way_out
     way_out = way_out or ("" if isinstance(error, SawbonesError) else "Change the rule so that no patient gets here.")
     return (RuleLimitError if isinstance(error, LimitError) else RuleError)(problem, place, values, way_out)

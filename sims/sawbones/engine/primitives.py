@@ -218,6 +218,8 @@ def as_outcome(value: Any) -> Outcome:
         return value
     if value is None:
         raise Mistake("the procedure ends without returning an Outcome", "End every path with: return Outcome(...)")
+    if value is Outcome:
+        raise Mistake("the procedure returns the class Outcome itself", "Add brackets: return Outcome()")
     raise Mistake(f"the procedure returns {value!r}, not an Outcome", "Name the result: return Outcome(total=...)")
 
 

@@ -1,6 +1,5 @@
 """Runs a job on an engine."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,75 +7,23 @@ from typing import Any
 import numpy as np
 
 from sawbones.engine import streams
-from sawbones.engine.job import Engine, Job, Outline, Progress, Tally
-from sawbones.engine.machine.columns import Array, Column, Pool
-from sawbones.engine.machine.rows import Rows, concatenated
-from sawbones.engine.machine.sources import Cohort, Exact, OwnDice, Source, TooManyRows
-from sawbones.engine.machine.state import Constants, OverBudget, Run
+from sawbones.engine.job import Engine, Job, Progress, Tally
+from sawbones.engine.ledger import Ledger
+from sawbones.engine.machine.columns import Column, Pool, TooManyRows
+from sawbones.engine.machine.sources import Cohort, Exact, OwnDice, Source
+from sawbones.engine.machine.state import OverBudget, Run
 from sawbones.engine.machine.tables import numbering
-from sawbones.engine.plan import CASE, Plan, lowered, plan_for
-from sawbones.engine.program import ABSENT, Apply, Choose, Const, Expr, Roll, parameter_variable, walk
-from sawbones.engine.tally import outcomes
-from sawbones.language.errors import LimitError, Place, SawbonesError
-from sawbones.language.procedure import Procedure
+from sawbones.engine.plan import CASE, plan_for
+from sawbones.engine.program import parameter_variable
+from sawbones.language.errors import LimitError, SawbonesError
 
-MOST_OUTCOMES = 4_000_000
 MOST_STATES = 6_000_000
 """For `exact`, at any one point of a rule."""
-MOST_WORK = 5e9
 MOST_SINGLE_PATIENTS = 10**10
 _NEGLIGIBLE = 1e-15
 _MOST_COHORT_ROWS = 2_500_000
 _CHUNK = 1 << 19
 _LARGE_POOL = 200_000
-
-
-class Ledger:
-    """Adds up the runs that make one job."""
-
-    def __init__(self, job: Job, plan: Plan) -> None:
-        self.job, self.plan = job, plan
-        self.constants = Constants({parameter_variable(name): value for name, value in job.values.items()})
-        self.pool = Pool()
-        self.finished: Rows | None = None
-        self.unfinished: Counter[Place] = Counter()
-        self.reached: set[Place] = set()
-
-    def new_run(self, source: Source) -> Run:
-        run = Run(source, self.constants, self.job.horizon)
-        run.reached = self.reached
-        if isinstance(source, Exact):
-            run.budget = self.job.effort or MOST_WORK
-        return run
-
-    def start(self, run: Run, weight: Array, values: Mapping[str, Any] | None = None) -> Rows | None:
-        run.unfinished = []
-        given = {name: (values or {}).get(name, ABSENT) for name in sorted(self.plan.needs)}
-        return self.plan.step(Rows(given, weight), run)
-
-    def treat(self, run: Run, weight: Array) -> None:
-        rows = self.start(run, weight)
-        for place, stuck in run.unfinished:
-            self.unfinished[place] += run.source.mass(stuck)  # type: ignore[assignment]
-        if rows:
-            counted = rows if run.source.merges else Rows(rows.values, np.ones(rows.size, np.int64))
-            self.add(run.source.merged(rows, run.pool) if run.source.floor else counted.merged(run.pool), run.pool)
-
-    def add(self, rows: Rows, pool: Pool) -> None:
-        moved = Rows({name: self.pool.adopt(value, pool) for name, value in rows.values.items()}, rows.weight)
-        self.finished = concatenated([self.finished, moved], self.pool).merged(self.pool) if self.finished else moved
-        if self.finished.size > MOST_OUTCOMES:
-            raise LimitError(
-                f"{self.job.procedure.name} has over {MOST_OUTCOMES:,} distinct outcomes. Keep only the fields that "
-                f"you need, with fields=[...] or --fields: it has {', '.join(self.plan.fields)}."
-            )
-
-    def tally(self, exact: bool = False) -> Tally:
-        fields, weights = outcomes(self.finished, self.plan.fields, self.pool, np.float64 if exact else np.int64)
-        missing = 1 - float(weights.sum()) - sum(self.unfinished.values()) if exact else 0.0
-        read = frozenset(name[1:] for name in self.constants)
-        branches = {place: place in self.reached for place in sorted(self.plan.branches)}
-        return Tally(fields, weights, dict(self.unfinished), missing if missing > 4e-15 else 0.0, read, branches)
 
 
 def run(
@@ -87,7 +34,9 @@ def run(
     seed: int = 0,
     progress: Progress | None = None,
     chunk: int | None = None,
+    first: int = 0,
 ) -> Tally:
+    """For `rows`, `chunk` is how many patients go at once, and `first` is the number of the first."""
     report = progress or (lambda done: None)
     if engine == "exact":
         ledger = Ledger(job, plan_for(job, own_dice=False))
@@ -103,15 +52,13 @@ def run(
             f"The patients of {job.procedure.name} hardly ever share a state, so at most {MOST_SINGLE_PATIENTS:,} "
             "can be run. Ask for fewer patients, or keep fewer fields with fields=[...] or --fields."
         )
-    ledger = Ledger(job, plan_for(job, own_dice=True))
     if engine != "scalar":
-        for batch, first, count in _batches(ledger, OwnDice(), patients, chunk or _CHUNK, report):
-            ledger.treat(batch, streams.first_states(seed, first, count))
-        return ledger.tally()
+        return _run_rows(job, range(first, first + patients), seed, chunk or _CHUNK, report).tally()
     from sawbones.engine.scalar import treat_all  # the default engine starts quicker without it
 
-    pool = Pool()
-    finished, ledger.unfinished = treat_all(job, patients, seed, pool, report)
+    ledger, pool = Ledger(job, plan_for(job, own_dice=True)), Pool()
+    finished, unfinished = treat_all(job, patients, seed, pool, report)
+    ledger.unfinished.update(unfinished)
     if finished:
         ledger.add(finished, pool)
     return replace(ledger.tally(), **_trace(job, min(patients, _CHUNK), seed, bool(ledger.unfinished)))
@@ -132,12 +79,25 @@ def _batches(
     batch = ledger.new_run(source)
     for first in range(0, patients, size):
         if first >= 1000 and ledger.finished is None:  # nobody finishes
-            ledger.unfinished[ledger.unfinished.most_common(1)[0][0]] += patients - first
+            ledger.unfinished[max(ledger.unfinished, key=ledger.unfinished.__getitem__)] += patients - first
             return
         report(first / patients)
         if len(batch.pool.objects) > _LARGE_POOL:
             batch = ledger.new_run(source)
         yield batch, first, min(size, patients - first)
+
+
+def _run_rows(job: Job, patients: range, seed: int, chunk: int, report: Progress) -> Ledger:
+    while chunk:
+        ledger = Ledger(job, plan_for(job, own_dice=True))
+        try:
+            for batch, done, count in _batches(ledger, OwnDice(), len(patients), chunk, report):
+                ledger.treat(batch, streams.first_states(seed, patients[done], count))
+        except TooManyRows:  # too many different lists or strings at once
+            chunk = min(chunk, len(patients)) // 16
+        else:
+            return ledger
+    raise LimitError(f"{job.procedure.name} makes lists or text too large to hold. Keep a count or a total instead.")
 
 
 def _run_cohort(job: Job, patients: int, seed: int, report: Progress) -> Ledger | None:
@@ -187,20 +147,3 @@ def solve_together(job: Job, cases: Sequence[Mapping[str, object]]) -> list[Tall
         whole.finished = rows.take(members, together.pool)
         tallies.append(whole.tally(exact=True))
     return tallies
-
-
-def outline(procedure: Procedure) -> Outline:
-    program = lowered(procedure, printing=True)
-    rolls = [op for op in walk(program.ops) if isinstance(op, Roll)]
-    rolls.sort(key=lambda roll: int(roll.target.rpartition("#t")[2]))  # as they were lowered
-    labels = [label for roll in rolls for label in _labels(roll.label) if label]
-    return Outline(program.fields, tuple(dict.fromkeys(labels)), program.deaths)
-
-
-def _labels(label: Expr) -> list[str]:
-    if isinstance(label, Const):
-        return [str(label.value)]
-    if isinstance(label, Choose):
-        return _labels(label.then) + _labels(label.otherwise)
-    template = getattr(label.function, "__self__", None) if isinstance(label, Apply) else None
-    return [template if isinstance(template, str) else "{}"]

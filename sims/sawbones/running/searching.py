@@ -3,10 +3,7 @@
 from dataclasses import replace
 
 from sawbones.engine.job import Job, Progress, Tally
-from sawbones.engine.machine.sources import OwnDice
-from sawbones.engine.plan import plan_for
-from sawbones.engine.run import Ledger, run
-from sawbones.engine.streams import first_states
+from sawbones.engine.run import run
 from sawbones.language.errors import LimitError
 from sawbones.results.columns import where
 from sawbones.results.expressions import Expression
@@ -31,12 +28,9 @@ def is_hopeless(scenario: Scenario, job: Job, wanted: Expression, patients: int)
 
 def skip_ahead(job: Job, seed: int, wanted: Expression, patients: range, report: Progress | None) -> int | None:
     """A patient shortly before the first of these who meets the condition, if any does."""
-    plan = plan_for(job, own_dice=True)
     first, size, narrowing = patients.start, _FEW * _PIECES**2, False
     while first < patients.stop:
-        ledger = Ledger(job, plan)
-        ledger.treat(ledger.new_run(OwnDice()), first_states(seed, first, size))
-        if not _anyone(ledger.tally(), wanted):
+        if not _anyone(run(job, "rows", patients=size, seed=seed, first=first), wanted):
             first += size
             size = size if narrowing else min(2 * size, _LARGEST_BATCH)
         elif size <= _FEW:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sawbones.display import words
 from sawbones.display.description import Block, Code, Description, Facts, Table
-from sawbones.engine.run import outline
+from sawbones.engine.outline import outline
 from sawbones.language.tables import band_label
 from sawbones.running.play import Roll, Story
 from sawbones.running.values import spelt

@@ -16,7 +16,7 @@ from sawbones.display.words import (
     sentence,
     title,
 )
-from sawbones.engine.run import outline
+from sawbones.engine.outline import outline
 from sawbones.results.distribution import Distribution
 from sawbones.results.estimate import Estimate
 from sawbones.results.fields import STANDARD_FIELDS

@@ -79,6 +79,8 @@ def change(
     given = [heap.as_data(builder, target), *_arguments(builder, method, arguments, keywords)]
 
     def call(gives_result: bool) -> Expr:
+        if method == "append" and target.cls is list and len(given) == 2 and not keywords:
+            return builder.apply(primitives.appended, *given)
         return builder.apply(primitives.Call(primitives.Changed(method, gives_result), tuple(keywords)), *given)
 
     result = builder.keep(call(True)) if method in ("pop", "popitem", "setdefault") else Const(None)

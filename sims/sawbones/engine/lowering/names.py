@@ -6,13 +6,13 @@ from functools import partial
 from types import CellType
 
 from sawbones.engine import primitives
+from sawbones.engine.failures import for_unknown_name
 from sawbones.engine.lowering import purity
 from sawbones.engine.lowering.builder import Builder
 from sawbones.engine.lowering.scope import Scope
 from sawbones.engine.lowering.slots import Slot, load, slot_for, store
 from sawbones.engine.lowering.values import Value
 from sawbones.engine.program import Const, Set, Var
-from sawbones.language.errors import did_you_mean
 
 _UNDEFINED = object()
 
@@ -73,8 +73,6 @@ def _read_outside(builder: Builder, name: str) -> Value:
         namespace = function.__globals__
         value = watch.read((id(namespace), name), partial(namespace.get, name, getattr(builtins, name, _UNDEFINED)))
     if value is _UNDEFINED:
-        way_out = did_you_mean(name, [*builder.scope.names, *function.__globals__, *dir(builtins)])
-        if name in ("roll", "Outcome", "Died"):
-            way_out = f"Add at the top: from sawbones import {name}"
+        way_out = for_unknown_name(name, [*builder.scope.names, *function.__globals__, *dir(builtins)])
         builder.fail(f"the name {name} is not defined", way_out or "Check its spelling, or define it first.")
     return purity.admit(builder, value, name)

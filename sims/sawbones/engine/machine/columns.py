@@ -22,6 +22,13 @@ SMALL = 2**15 - 1
 """Numbers up to this size are held in 16 bits, which is several times quicker on long columns."""
 
 
+_MOST_BYTES = 400_000_000
+
+
+class TooManyRows(BaseException):
+    """The rows, or their values, have outgrown the memory that a run may use. It is never a rule's own error."""
+
+
 class Column:
     """`low` and `high` bound the data. They rule out overflow, and size the keys that rows merge on."""
 
@@ -49,17 +56,21 @@ class Pool:
         self.objects: list[Any] = []
         self._codes: dict[Hashable, int] = {}
         self._by_address: dict[int, int] = {}
-        self.work = 0
+        self._bytes = self.work = 0
         """Work on these values that `Run.work` has not yet counted."""
 
     def code(self, value: Any) -> int:
         code = self._by_address.get(id(value))  # a table's row can be large, and comes up again and again
         if code is None:
             code = self._codes.setdefault(identity(value), len(self.objects))
-            self.work += 100 + (10 * len(value) if type(value) in (list, tuple, str) else 0)
+            length = len(value) if type(value) in (list, tuple, str, dict, set) else 0
+            self.work += 100 + 10 * length
             if code == len(self.objects):
+                self._bytes += 350 + 16 * length
                 self.objects.append(value)
                 self._by_address[id(value)] = code
+                if self._bytes > _MOST_BYTES:
+                    raise TooManyRows
         return code
 
     def _codes_of(self, values: Sequence[Any]) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sawbones.engine.failures import explain
-from sawbones.engine.machine.columns import BOOL, CODE, INT, Array, Column, Pool
+from sawbones.engine.machine.columns import BOOL, CODE, INT, Array, Column, Pool, TooManyRows
 from sawbones.engine.machine.grouping import grouped
 from sawbones.engine.machine.operators import ON_COLUMNS, select
 from sawbones.engine.machine.rows import Rows
@@ -20,6 +20,7 @@ from sawbones.language.tables import Bands
 Evaluator = Callable[[Rows, Run], Any]
 _FEW_ROWS = 16
 _FEW_CODES = 24
+_MOST_CALLS = 1_500_000
 
 
 def evaluator(expression: Expr, constants: Names) -> Evaluator:
@@ -77,6 +78,8 @@ def for_each_distinct(function: Callable[..., Any], arguments: Sequence[Any], si
             return result
         groups, examples = grouped(columns, size)
         size = len(examples)
+        if size > _MOST_CALLS:
+            raise TooManyRows
         arguments = [argument.take(examples) if type(argument) is Column else argument for argument in arguments]
     inputs = [pool.values(argument) if type(argument) is Column else [argument] * size for argument in arguments]
     result = pool.column(list(map(function, *inputs)))

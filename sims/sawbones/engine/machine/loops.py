@@ -3,6 +3,7 @@
 import numpy as np
 
 from sawbones.engine import streams
+from sawbones.engine.machine.columns import TooManyRows
 from sawbones.engine.machine.rows import Rows
 from sawbones.engine.machine.shortcuts import shortcut_for
 from sawbones.engine.machine.sources import OnePatient, OwnDice
@@ -102,7 +103,7 @@ def _march(turn: Step, scouts: Rows, turns_left: int, trial: Run) -> tuple[int, 
         try:
             trial.spend(0)
             through = turn(scouts, trial)
-        except OverBudget:
+        except (OverBudget, TooManyRows):
             return turns, False
         except SawbonesError:
             return turns, True

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from sawbones.engine import streams
-from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, storage
+from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, TooManyRows, storage
 from sawbones.engine.machine.fans import Fan, fan_of, fan_of_one
 from sawbones.engine.machine.grouping import is_dense, key_span
 from sawbones.engine.machine.rows import Rows
@@ -18,10 +18,6 @@ _FEW_CELLS = 4096
 _VERY_MANY_ROWS = 750_000
 _MOST_SHED = 4e-9
 _MOST_CELLS = 1 << 20
-
-
-class TooManyRows(Exception):
-    """The rows have outgrown the memory that a run may use."""
 
 
 class Source(ABC):
@@ -43,6 +39,10 @@ class Source(ABC):
 
     def merged(self, rows: Rows, pool: Pool) -> Rows:
         return rows
+
+    def counted(self, rows: Rows, pool: Pool) -> Rows:
+        """Finished rows, merged, with patients or probabilities for weights."""
+        return Rows(rows.values, np.ones(rows.size, np.int64)).merged(pool)
 
     def check_size(self, size: int) -> None:
         if size > self.most_rows:
@@ -98,6 +98,9 @@ class Weighted(Source):
 
     def merged(self, rows: Rows, pool: Pool) -> Rows:
         return rows.merged(pool)
+
+    def counted(self, rows: Rows, pool: Pool) -> Rows:
+        return self.merged(rows, pool) if self.floor else rows.merged(pool)
 
     def roll(self, rows: Rows, dice: Sequence[Dice], which: Index | None, pool: Pool) -> tuple[Rows, object]:
         self.check_size(sum(len(die.values) for die in dice) // 4)

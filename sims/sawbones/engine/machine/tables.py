@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, storage
+from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, TooManyRows, storage
 from sawbones.engine.machine.fans import Fan
 from sawbones.engine.machine.grouping import grouped
 from sawbones.engine.machine.rows import Rows, concatenated
-from sawbones.engine.machine.sources import TooManyRows, Weighted
+from sawbones.engine.machine.sources import Weighted
 from sawbones.engine.machine.state import OverBudget, Run, Step
 from sawbones.engine.program import ABSENT, Region
 from sawbones.language.errors import SawbonesError
