@@ -76,7 +76,7 @@ def test_files_as_windows_saves_them(encoding, tmp_path):
         ('procedure = "rules\\new.py"', "with / in place"),
         (TENT + "[parameters]\nsterile = True", "small letters"),
         (TENT + "[parameters]\ncon = 2024-05-02", "con=2024-05-02 won't do"),
-        pytest.param(TENT + "[parameters]\ncon = 0x" + "9" * 5000, "out of range", id="a vast number"),
+        pytest.param(TENT + "[parameters]\ncon = 0x" + "9" * 5000, "too large", id="a vast number"),
         (TENT + "seed = 1", "give --seed"),
         ('title = "A"\n[[sections]]', "sawbones report"),
         (f"```toml\n{TENT}```", "backticks"),

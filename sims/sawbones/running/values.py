@@ -48,6 +48,8 @@ def convert_value(name: str, hint: Hint, value: Any) -> Any:
         value = value.tolist()
     if hint.optional and _means_none(hint, value):
         return None
+    if _is_vast(value):
+        raise refusal(name, value, "is too large.")
     converted = _CONVERTERS.get(hint.kind, _other)(name, hint, value)
     _check_range(name, hint, converted)
     return converted
@@ -71,7 +73,7 @@ def number_in(value: object) -> int | float | None:
         if len(text) > _LONGEST_SHOWN or not _NUMBER.fullmatch(text):
             return None
         value = int(text) if text.lstrip("+-").isdigit() else float(text)
-    if isinstance(value, bool) or not hasattr(value, "__float__"):
+    if isinstance(value, bool | type) or not hasattr(value, "__float__"):
         return None
     if isinstance(value, int):
         return int(value)
@@ -86,13 +88,18 @@ def with_decimal_point(cell: str) -> str:
 
 
 def refusal(name: str, value: object, problem: str) -> InputError:
-    if isinstance(value, int) and abs(value) >= 10**_LONGEST_SHOWN:  # Python won't print the longest
+    if _is_vast(value):
         return InputError(f"{name}, with over {_LONGEST_SHOWN} digits, {problem}".strip())
     text = spelt(value) if isinstance(value, Dice | float | os.PathLike | date | time) else repr(value)
     if isinstance(value, str) and value.strip():
         text = text[1:-1]  # as typed, but with any control characters escaped
     shown = text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "..."
     return InputError(f"{name}={shown} {problem}".strip())
+
+
+def _is_vast(value: object) -> bool:
+    """Python refuses even to print the longest numbers."""
+    return isinstance(value, int) and abs(value) >= 10**_LONGEST_SHOWN
 
 
 def _means_none(hint: Hint, value: object) -> bool:
