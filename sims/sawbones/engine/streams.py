@@ -23,7 +23,7 @@ _IN_CACHE = 1 << 14
 
 def _mixed(state: State) -> State:
     """All but SplitMix64's last step, which changes only the low bits. Dice are read from the high ones."""
-    bits = state >> 30
+    bits: State = state >> 30
     bits ^= state
     bits *= 0xBF58476D1CE4E5B9
     if isinstance(bits, int):

@@ -1,5 +1,7 @@
 """Decides when a table is quicker than running a region as it stands. Only counts decide, never the clock."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from sawbones.engine.machine.advancing import advance
@@ -19,7 +21,7 @@ _RECURRING_KEYS = 100
 _FEW_CELLS = 1600
 _USUAL_FACES = 20
 _MOST_KEYS = 20_000
-_ROWS_AT_ONCE = 30_000
+_CELLS_AT_ONCE = 2_000_000
 _TURNS_AHEAD = 10
 _NARROW = 64
 _VERY_WIDE = 10_000
@@ -107,6 +109,8 @@ class Shortcut:
 
     def suits(self, rows: Rows, turns_done: int, run: Run) -> bool:
         """Whether to take a loop's next turns through the table."""
+        if self.given_up:
+            return False
         if self.loops is not False:  # a turn with a loop in it has very many outcomes
             return rows.size < _WIDE_ROWS and turns_done >= 2
         if self.solves == 2 and not self.table.comes_round:
@@ -145,7 +149,7 @@ def shortcut_for(region: Region, body: Step, run: Run, repeats: bool) -> Shortcu
     if not run.source.merges:
         return None
     shortcut: Shortcut = run.notes.get(body) or run.notes.setdefault(body, Shortcut(region, body, repeats, run))
-    return None if shortcut.given_up else shortcut
+    return shortcut
 
 
 def region_step(region: Region, body: Step) -> Step:
@@ -153,23 +157,24 @@ def region_step(region: Region, body: Step) -> Step:
         if rows.size >= _FEW_ROWS:
             rows = run.source.merged(rows, run.pool)
         shortcut = shortcut_for(region, body, run, repeats=False)
-        if shortcut:
-            try:
+        if shortcut is None:
+            return body(rows, run)
+        if not shortcut.given_up:
+            with suppress(NoTable):
                 return shortcut.once(rows, run)
-            except NoTable:
-                pass
-        if region.looped or rows.size <= _ROWS_AT_ONCE or not run.source.floor:
-            return shortcut.run_plainly(rows, run) if shortcut else body(rows, run)
-        return _in_slices(body, rows, run)
+        at_once = max(_CELLS_AT_ONCE // shortcut.faces, _FEW_ROWS)
+        if shortcut.loops is not False or rows.size <= at_once or not run.source.floor:
+            return shortcut.run_plainly(rows, run)
+        return _in_slices(shortcut, rows, at_once, run)
 
     return step
 
 
-def _in_slices(body: Step, rows: Rows, run: Run) -> Rows | None:
+def _in_slices(shortcut: Shortcut, rows: Rows, at_once: int, run: Run) -> Rows | None:
     """Keeps down the memory that every face of every row would take."""
     done = Arrivals()
-    for first in range(0, rows.size, _ROWS_AT_ONCE):
-        through = body(rows.take(np.arange(first, min(rows.size, first + _ROWS_AT_ONCE)), run.pool), run)
+    for first in range(0, rows.size, at_once):
+        through = shortcut.run_plainly(rows.take(np.arange(first, min(rows.size, first + at_once)), run.pool), run)
         if through:
             done.add(through, run)
     return done.whole(run) if done.parts else None

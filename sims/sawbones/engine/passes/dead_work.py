@@ -1,6 +1,6 @@
 """Drops the work that no wanted field depends on."""
 
-from operator import floordiv, getitem, index, mod
+from operator import floordiv, getitem, mod
 
 from sawbones.engine.passes.liveness import Backward
 from sawbones.engine.primitives import ARITHMETIC, Build
@@ -26,18 +26,31 @@ from sawbones.engine.program import (
 )
 from sawbones.language.outcome import cause_of, has_recovered, has_survived
 
-_SAFE = ARITHMETIC | {index, cause_of, has_survived, has_recovered}
+_SAFE = ARITHMETIC | {cause_of, has_survived, has_recovered}
+_NONE = Const(None)
 
 
-def may_raise(value: Expr) -> bool:
+def risks(value: Expr) -> list[Expr]:
+    """The least that must be worked out to meet any error that the value would raise."""
     if isinstance(value, Choose):
-        return may_raise(value.test) or may_raise(value.then) or may_raise(value.otherwise)
+        then, otherwise = (risks(side) for side in (value.then, value.otherwise))
+        guarded: list[Expr] = [Choose(value.test, each, _NONE) for each in then]
+        guarded += [Choose(value.test, _NONE, each) for each in otherwise]
+        return guarded or risks(value.test)
     if not isinstance(value, Apply):
-        return False
-    last = value.arguments[-1] if value.arguments else None
-    divides_safely = value.function in (floordiv, mod) and isinstance(last, Const) and bool(last.value)
-    safe = divides_safely or value.function in _SAFE or isinstance(value.function, Build)
-    return not safe or any(map(may_raise, value.arguments))
+        return []
+    if value.function in _SAFE or isinstance(value.function, Build):
+        return [each for argument in value.arguments for each in risks(argument)]
+    if value.function in (floordiv, mod) and not _may_be_text(value):
+        dividend, divisor = value.arguments
+        sure = isinstance(divisor, Const) and divisor.value
+        return risks(dividend) + ([] if sure else [Apply(value.function, (Const(1), divisor), value.place)])
+    return [value]
+
+
+def _may_be_text(value: Apply) -> bool:
+    """`%` also formats strings."""
+    return value.function is mod and isinstance(getattr(value.arguments[0], "value", 0), str)
 
 
 def without_notes(ops: list[Op], keep_branches: bool) -> list[Op]:
@@ -55,7 +68,7 @@ def without_notes(ops: list[Op], keep_branches: bool) -> list[Op]:
                     kept.append(op)
                 elif not isinstance(op.value, Const | Var) and (not op.target or not op.target.startswith("~")):
                     kept.append(Set("", op.value))
-                elif may_raise(op.value) and getattr(op.value, "function", None) is not getitem:
+                elif risks(op.value) and getattr(op.value, "function", None) is not getitem:
                     kept.append(op)
             elif not isinstance(op, Note) or (keep_branches and op.kind == "branch"):
                 kept.append(with_bodies(op, strip))
@@ -75,9 +88,7 @@ class DeadWork(Backward):
             if isinstance(op.value, Var) and op.value.name == op.target:
                 return [], live
             if op.target not in live:
-                if not (self.keep_errors and may_raise(op.value)):
-                    return [], live
-                op = Set("", op.value)
+                return self._checks(op.value, live)
         elif isinstance(op, Roll):
             if op.target not in live:
                 checks_dice = self.keep_errors and not isinstance(op.dice, Var)
@@ -93,9 +104,10 @@ class DeadWork(Backward):
     def branches(self, op: If, within: Names, after: Names) -> tuple[list[Op], Names]:
         if op.then or op.otherwise:
             return super().branches(op, within, after)
-        if self.keep_errors and may_raise(op.test):
-            return self.operation(Set("", op.test), after)
-        return [], after
+        return self._checks(op.test, after)
+
+    def _checks(self, unused: Expr, live: Names) -> tuple[list[Op], Names]:
+        return self.sequence([Set("", each) for each in risks(unused)] if self.keep_errors else [], live)
 
 
 def _does_nothing(ops: list[Op]) -> bool:
@@ -104,6 +116,6 @@ def _does_nothing(ops: list[Op]) -> bool:
         counts = isinstance(op, Set) and op.target.startswith("~left")
         if not (counts or isinstance(op, Block | Exit | If) or (isinstance(op, Loop) and op.counted)):
             return False
-        if isinstance(op, If) and may_raise(op.test):
+        if isinstance(op, If) and risks(op.test):
             return False
     return not exits_of(ops)
