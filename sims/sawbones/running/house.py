@@ -5,12 +5,10 @@ neighbours, files of one name in two folders stay apart, and `sys.path` is left 
 """
 
 import builtins
-import contextlib
 import importlib
 import linecache
 import os
 import sys
-import threading
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
 from importlib.util import decode_source, find_spec
@@ -20,11 +18,11 @@ from typing import Any
 
 from sawbones.language.errors import InputError, RuleError
 from sawbones.running.mistakes import rule_error
+from sawbones.running.printing import printing_to
 
 _DOT = "%2E"  # stands for a dot in a file's name, which would part a module's name
 _BY_PACKAGE: dict[str, "House"] = {}
 _BY_FOLDER: dict[Path, "House"] = {}
-_LOADING = threading.RLock()
 
 
 def load(path: Path) -> ModuleType:
@@ -33,8 +31,8 @@ def load(path: Path) -> ModuleType:
     root = path.parent
     while (root / "__init__.py").is_file() and root != root.parent:
         root = root.parent
-    # What a file prints as it loads must not spoil an answer, which may be JSON.
-    with _LOADING, contextlib.redirect_stdout(sys.stderr):
+    # What a file prints as it loads must not spoil an answer, which may be JSON. Threads take turns here.
+    with printing_to(sys.stderr):
         try:
             house = _BY_FOLDER.get(root)
             if house is None or house.edited():

@@ -19,6 +19,7 @@ from sawbones.results.expressions import Expression
 from sawbones.results.fields import fields_of, no_such_field
 from sawbones.results.plain import plain
 from sawbones.results.showable import Showable
+from sawbones.running.printing import printing_to
 from sawbones.running.progress import reporting
 from sawbones.running.rolled import whole_numbers
 from sawbones.running.scenario import Scenario, as_scenario
@@ -227,4 +228,4 @@ def _not_found(wanted: Expression, evidence: str) -> InputError:
 
 def _quiet() -> contextlib.AbstractContextManager[object]:
     """A rule's `print` belongs to the one run that is told."""
-    return contextlib.redirect_stdout(io.StringIO())
+    return printing_to(io.StringIO())

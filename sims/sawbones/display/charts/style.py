@@ -1,7 +1,8 @@
 """The one style: its type, and its colours on screen and in black and white."""
 
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from matplotlib.font_manager import fontManager
 
 from sawbones.language.errors import InputError
 
+_STYLING = threading.RLock()  # matplotlib has one set of settings for all threads
 EM = 10.0
 """The size of ordinary text, in points. Other sizes and distances are multiples of it."""
 TITLE, SMALL, FOOTER = 1.45, 0.9, 0.76
@@ -100,7 +102,8 @@ def families(first: str = "DejaVu Sans") -> tuple[str, ...]:
     return tuple(dict.fromkeys([first, "DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)]))
 
 
-def styled(theme: Theme) -> AbstractContextManager[None]:
+@contextmanager
+def styled(theme: Theme) -> Iterator[None]:
     """Our settings in place of the user's, which come back afterwards."""
     settings = {
         "font.family": list(families()),
@@ -112,4 +115,5 @@ def styled(theme: Theme) -> AbstractContextManager[None]:
         "svg.hashsalt": "sawbones",
         "pdf.fonttype": 42,
     }
-    return matplotlib.style.context(["default", settings])
+    with _STYLING, matplotlib.style.context(["default", settings]):
+        yield
