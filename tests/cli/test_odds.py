@@ -140,3 +140,12 @@ def test_an_empty_option_is_not_ignored(shell, option):
 
 def test_a_parameter_spelt_out_suggests_its_short_name(shell):
     assert "Did you mean con?" in shell.refusal("odds victorian.amputation constitution=9")
+
+
+def test_the_heading_leaves_out_a_default_that_the_run_never_read(shell):
+    assert "skill=12" in shell.words("odds victorian.amputation --seed 1")
+    assert "skill=12" not in shell.words("odds victorian.amputation trained=no --seed 1")
+
+
+def test_a_built_in_rules_loop_is_named_without_its_installed_folder(shell):
+    assert "loop at sawbones/rules/imperium/" in shell.words("odds imperium.rest --horizon 1 --seed 1")

@@ -48,6 +48,22 @@ def test_another_procedure_treats_the_same_patient(shell):
     )
 
 
+def test_a_rule_with_no_death_is_not_compared_on_survival(shell):
+    assert "urvival" not in shell.words("compare rolemaster.set_fracture --vs attempts=5")
+
+
+def test_a_choice_carries_over_to_a_rule_with_its_own_enum(shell, tmp_path):
+    rule = (
+        "from enum import Enum\nfrom sawbones import Outcome, procedure, roll\nKit = Enum('Kit', 'rags gauze')\n"
+        "@procedure\ndef dress(kit: Kit = Kit.rags):\n    return Outcome(survived=roll('d{}') <= kit.value)"
+    )
+    for sides in (4, 8):
+        (tmp_path / f"d{sides}.py").write_text(rule.format(sides))
+    assert [row["value"] for row in shell.json("compare d4.py kit=gauze --vs d8.py")["rows"]] == [0.5, 0.25]
+    rows = shell.json("sweep d4.py --vs d8.py --over kit")["rows"]
+    assert [row["value"] for row in rows] == [0.25, 0.5, 0.125, 0.25]
+
+
 def test_by_is_a_metric_of_a_question(shell):
     alone = shell.json("odds victorian.amputation --by 42 --exact")["recovered_by"]["42"]["value"]
     rows = shell.json("sweep victorian.amputation --over con=10 --metric survival --by 42")["rows"]

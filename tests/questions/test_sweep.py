@@ -100,3 +100,17 @@ def test_a_house_rule_on_a_dask_cluster(tmp_path):
         tasks = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert sum(tasks.values()) > 0
     assert spread.equals(frame())
+
+
+def test_another_rule_is_swept_beside_the_first():
+    tent = sb.Scenario("victorian.amputation")
+    rivals = [tent.replace(sterile=True), "tao.amputation"]
+    grid = sb.sweep(tent, over={"con": [9, 15]}, vs=rivals, metrics="survival")
+    assert list(grid.frame.columns[:2]) == ["scenario", "con"]
+    alone = [sb.Scenario(each, con=con) for each in [tent, *rivals] for con in (9, 15)]
+    expected = [sb.simulate(each, engine="exact", fields=["survived"]).survival.value for each in alone]
+    assert list(grid.frame.value) == pytest.approx(expected)
+    assert grid.frame.scenario.nunique() == 3
+    assert "sterile" not in grid.to_dict()["parameters"]
+    with pytest.raises(sb.InputError, match="no parameter 'sterile'"):
+        sb.sweep(tent, over="sterile", vs="tao.amputation")

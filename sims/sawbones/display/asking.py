@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from sawbones.display import words
+from sawbones.display.answers.result import can_kill
 from sawbones.display.words import listed, run_in_words, share_of_patients
 from sawbones.questions.asking.basis import Basis, Skipped
 from sawbones.questions.asking.change import Change
@@ -94,7 +95,10 @@ def skipped_notes(skipped: Iterable[Skipped]) -> Iterator[str]:
 
 
 def without_twins(metrics: Sequence[str], results: Iterable[Result]) -> list[str]:
-    """Success is left out where it is only survival again."""
+    """Success is left out where it is only survival again, and survival where no rule has death in it."""
+    results = list(results)
+    if not any(map(can_kill, results)):
+        return [metric for metric in metrics if metric != "survival" or metric == metrics[0]]
     both = "survival" in metrics and "success" in metrics[1:]
     twins = both and all(abs(result.success - result.survival) < 1e-12 for result in results)
     return [metric for metric in metrics if not (twins and metric == "success")]

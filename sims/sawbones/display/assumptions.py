@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sawbones.display.description import Facts
-from sawbones.display.words import listed, sentence, setting, share_of_patients
+from sawbones.display.words import listed, place_in_words, sentence, setting, share_of_patients
 from sawbones.results.result import Result
 from sawbones.running.mistakes import rule_error
 from sawbones.running.scenario import Scenario
@@ -44,7 +44,7 @@ def lasting_notes(scenario: Scenario) -> list[str]:
 def unfinished(result: Result) -> Iterator[Facts]:
     """The patients who were left in a loop, and its line."""
     lines = [
-        (share_of_patients(share), f"in the loop at {place}: {place.text}")
+        (share_of_patients(share), f"in the loop at {place_in_words(place)}: {place.text}")
         for place, share in result.unfinished_at.items()
     ]
     if lines:

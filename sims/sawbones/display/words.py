@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Protocol
 
+from sawbones.language.errors import Place
 from sawbones.language.parameters import Parameter
 from sawbones.language.procedure import Procedure
 from sawbones.results.estimate import Estimate
+from sawbones.results.result import Result
 from sawbones.running.finding import SETS, rule_set
 from sawbones.running.scenario import Scenario
 from sawbones.running.values import spelt
@@ -185,6 +188,23 @@ def scenario_in_words(scenario: Scenario, *, without: Iterable[str] = ()) -> str
     names = [name for name in dict.fromkeys([*usual, *scenario.given]) if name not in left_out]
     rolled = [f"rolled {label} {spelt(rolls)}" for label, rolls in scenario.rolled.items()]
     return ", ".join([*(f"{name}={value_in_words(scenario, name)}" for name in names), *rolled])
+
+
+def unused(result: Result) -> set[str]:
+    """The parameters left at their defaults that a run never read. To show them would say that they count."""
+    scenario = result.scenario
+    return scenario.parameters.keys() - {*scenario.given, *result.tally.read} if result.kept is None else set()
+
+
+def place_in_words(place: Place) -> str:
+    """A built-in rule's line is named without the folder that it happens to be installed in."""
+    package = Path(__file__).parents[1]
+    file = Path(place.file)
+    return (
+        f"{file.relative_to(package.parent).as_posix()}, line {place.line}"
+        if file.is_relative_to(package)
+        else str(place)
+    )
 
 
 def main_parameters(procedure: Procedure) -> list[Parameter]:

@@ -80,15 +80,24 @@ def compare(
         raise InputError("Give two scenarios or more, as in compare(tent, tent.replace(sterile=True)).")
     if names is not None and (isinstance(names, str) or len(names) != len(cases)):
         raise InputError(f"Give a list of {len(cases)} names, one for each scenario.")
-    offered = dict.fromkeys(metric for case in cases for metric in chosen_metrics(case, metrics))
-    shared = tuple(metric for metric in offered if not any(lacking(case, [metric]) for case in cases))
+    shared, unshared = shared_metrics(cases, metrics)
     with reporting(runner.progress, f"{len(cases)} scenarios") as report:
         results = tuple(map(raised, runner.many(cases, fields_for(shared), report)))
     for result in results:
         check_on(result, shared)
-    unshared = tuple(metric for metric in offered if metric not in shared)
-    labels = _numbered([_name(case, cases) for case in cases] if names is None else [str(each) for each in names])
+    labels = names_of(cases) if names is None else _numbered([str(each) for each in names])
     return Comparison(labels, results, shared, unshared, runner.basis)
+
+
+def shared_metrics(cases: Sequence[Scenario], asked: Metrics) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The metrics that every one of them gives, and those that only some do."""
+    offered = dict.fromkeys(metric for case in cases for metric in chosen_metrics(case, asked))
+    shared = tuple(metric for metric in offered if not any(lacking(case, [metric]) for case in cases))
+    return shared, tuple(metric for metric in offered if metric not in shared)
+
+
+def names_of(cases: Sequence[Scenario]) -> tuple[str, ...]:
+    return _numbered([_name(case, cases) for case in cases])
 
 
 def _name(scenario: Scenario, everyone: Sequence[Scenario]) -> str:

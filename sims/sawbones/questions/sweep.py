@@ -1,7 +1,7 @@
 """How do the odds go with some parameters?"""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING, Any, Unpack
@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 from sawbones.language.errors import InputError, LimitError
 from sawbones.questions.asking.axes import MOST_VALUES, Axis, Over, read_axes
 from sawbones.questions.asking.basis import Basis
-from sawbones.questions.asking.cells import Cell, first_result, run_cells
+from sawbones.questions.asking.cells import Cell, first_result, run_variants, variant
 from sawbones.questions.asking.metrics import Metrics, check_on, chosen_metrics
 from sawbones.questions.asking.runner import Options, Runner
+from sawbones.questions.compare import names_of, shared_metrics
 from sawbones.results.metrics import fields_for
 from sawbones.results.plain import plain
 from sawbones.results.showable import Showable
+from sawbones.running.arguments import parameter_named
 from sawbones.running.progress import reporting
 from sawbones.running.scenario import Scenario, as_scenario
 
@@ -33,6 +35,19 @@ class Sweep(Showable):
     cells: Sequence[Cell]
     """Every combination. The last parameter changes fastest."""
     basis: Basis
+    rivals: tuple[Scenario, ...] = ()
+    """Other scenarios that were swept beside it. The first entry of `over` then names them all."""
+
+    @property
+    def unshared(self) -> list[str]:
+        """The parameters that do not have one value in every cell."""
+        values = self.scenario.parameters.items()
+        differing = [name for name, value in values if any(r.parameters.get(name, value) != value for r in self.rivals)]
+        return [*self.over, *differing]
+
+    def prefix(self, name: str) -> str:
+        """What goes before a value of this entry of `over`: "con=". A scenario's name speaks for itself."""
+        return "" if self.rivals and name == next(iter(self.over)) else f"{name}="
 
     @property
     def frame(self) -> "DataFrame":
@@ -42,7 +57,7 @@ class Sweep(Showable):
         return DataFrame(self._rows()).astype(dict.fromkeys(("value", "low", "high"), float))
 
     def to_dict(self) -> dict[str, Any]:
-        shared = {name: value for name, value in self.scenario.parameters.items() if name not in self.over}
+        shared = {name: value for name, value in self.scenario.parameters.items() if name not in self.unshared}
         summary = {"procedure": self.scenario.name, "parameters": shared, **self.basis.to_dict()}
         return dict(plain(summary | {"over": self.over, "metrics": self.metrics, "rows": self._rows()}))
 
@@ -60,25 +75,34 @@ class Sweep(Showable):
         ]
 
 
-def sweep(scenario: Any, over: Over, *, metrics: Metrics = None, **options: Unpack[Options]) -> Sweep:
+def sweep(scenario: Any, over: Over, *, vs: Any = (), metrics: Metrics = None, **options: Unpack[Options]) -> Sweep:
     """The odds at every combination of some parameters' values.
 
     over: `{"con": range(3, 19), "sterile": [False, True]}`, or as typed, `["con=3..18", "sterile=yes,no"]`.
+    vs: another scenario, or a list of them, to sweep beside the first. The frame gains the column `scenario`.
     An illegal combination is a cell with a `problem` and no figures.
     """
     base, runner = as_scenario(scenario), Runner(options)
     axes = axes_to_sweep(base, over)
-    names = [axis.parameter.name for axis in axes]
-
-    def combinations(lists: Iterable[Sequence[Any]]) -> list[dict[str, Any]]:
-        return [dict(zip(names, each, strict=True)) for each in product(*lists)]
-
-    chosen = chosen_metrics(base, metrics)
-    cases = zip(combinations(axis.labels for axis in axes), combinations(axis.values for axis in axes), strict=True)
+    labels = {axis.parameter.name: axis.labels for axis in axes}
+    rivals = [base, *map(as_scenario, vs if isinstance(vs, list | tuple) else [vs])]
+    chosen = chosen_metrics(base, metrics) if len(rivals) == 1 else shared_metrics(rivals, metrics)[0]
+    column = "scenario_" if "scenario" in labels else "scenario"
+    names = names_of(rivals)
+    variants = []
+    for name, rival in zip(names, rivals, strict=True):
+        for parameter in labels:
+            parameter_named(rival.procedure, parameter)  # a rule that lacks it is refused, not marked cell by cell
+        which = {column: name} if len(rivals) > 1 else {}
+        for shown, values in zip(product(*labels.values()), product(*(axis.values for axis in axes)), strict=True):
+            changes = dict(zip(labels, values, strict=True))
+            variants.append((which | dict(zip(labels, shown, strict=True)), variant(rival, changes)))
     with reporting(runner.progress, base.name) as report:
-        cells = run_cells(runner, base, cases, fields_for(chosen), report)
+        cells = run_variants(runner, variants, fields_for(chosen), report)
     check_on(first_result(cells), chosen)
-    return Sweep(base, {axis.parameter.name: axis.labels for axis in axes}, chosen, cells, runner.basis)
+    return Sweep(
+        base, ({column: names} if len(rivals) > 1 else {}) | labels, chosen, cells, runner.basis, (*rivals[1:],)
+    )
 
 
 def axes_to_sweep(scenario: Scenario, over: Over) -> list[Axis]:

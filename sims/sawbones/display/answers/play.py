@@ -23,7 +23,8 @@ def describe(story: Story) -> Description:
         context.append(f"the first patient with {story.where} (number {story.patient + 1:,})")
     blocks: list[Block] = [_rolls(story.rolls)] if story.rolls else []
     if story.unfinished:
-        blocks.append(Code(story.unfinished.text, title=f"The story did not end, in the loop at {story.unfinished}"))
+        place = words.place_in_words(story.unfinished)
+        blocks.append(Code(story.unfinished.text, title=f"The story did not end, in the loop at {place}"))
     else:
         blocks.append(_outcome(story.outcome, outline(story.scenario.procedure).deaths))
     notes = []

@@ -15,6 +15,7 @@ from sawbones.display.words import (
     scenario_in_words,
     sentence,
     title,
+    unused,
 )
 from sawbones.engine.outline import outline
 from sawbones.results.distribution import Distribution
@@ -33,7 +34,10 @@ def describe(
 ) -> Description:
     """`by` adds who has recovered by those days, `metrics` a line each, and `tables` those fields in full."""
     whole = result.picked_from or result
-    context = [scenario_in_words(result.scenario), run_in_words(whole.engine, whole.patients, whole.seed)]
+    context = [
+        scenario_in_words(result.scenario, without=unused(whole)),
+        run_in_words(whole.engine, whole.patients, whole.seed),
+    ]
     blocks: list[Block] = list(unfinished(whole))
     if not len(result.tally.weights):
         return Description(title(result.scenario), "Nobody finishes, so there are no odds to give.", context, blocks)

@@ -34,7 +34,7 @@ def describe(sweep: Sweep) -> Description:
     if (rows := len(tables[0].rows)) > MOST_ROWS:
         tables = [Table(table.columns, table.rows[:MOST_ROWS], table.title) for table in tables]
         notes.insert(0, f"These are the first {MOST_ROWS} rows of {rows:,}. --csv and .frame give them all.")
-    context = [scenario_in_words(sweep.scenario, without=sweep.over), basis_in_words(sweep.basis)]
+    context = [scenario_in_words(sweep.scenario, without=sweep.unshared), basis_in_words(sweep.basis)]
     return Description(title(sweep.scenario), _finding(sweep), context, tables, notes)
 
 
@@ -64,9 +64,8 @@ def _finding(sweep: Sweep) -> str:
         return sentence(
             f"{what} is {figure(low)}{unit(metric)}, and does not {clearly}change with {listed(sweep.over)}"
         )
-    return sentence(
-        f"{what} runs from {figure(low)} ({_where(worst)}) to {figure(high)}{unit(metric)} ({_where(best)})"
-    )
+    at_low, at_high = _where(worst, sweep), _where(best, sweep)
+    return sentence(f"{what} runs from {figure(low)} ({at_low}) to {figure(high)}{unit(metric)} ({at_high})")
 
 
 def _grids(sweep: Sweep, metrics: Sequence[str]) -> Iterator[Table]:
@@ -85,8 +84,10 @@ def _grids(sweep: Sweep, metrics: Sequence[str]) -> Iterator[Table]:
             yield Table([*down, *map(spelt, values[part])], body, f"{label_of(metric)}, with {across} across")
 
 
-def _where(cell: Cell) -> str:
-    return " ".join(f"{name}={spelt(value)}" for name, value in cell.settings.items())
+def _where(cell: Cell, sweep: Sweep | None = None) -> str:
+    return " ".join(
+        (sweep.prefix(name) if sweep else f"{name}=") + spelt(value) for name, value in cell.settings.items()
+    )
 
 
 def _noise_notes(sweep: Sweep) -> Iterator[str]:

@@ -34,7 +34,10 @@ def describe(answer: RollTable) -> Description:
     return Description(
         words.title(result.scenario),
         f"Roll one {answer.die} for the whole procedure.",
-        [words.scenario_in_words(result.scenario), words.run_in_words(result.engine, result.patients, result.seed)],
+        [
+            words.scenario_in_words(result.scenario, without=words.unused(result)),
+            words.run_in_words(result.engine, result.patients, result.seed),
+        ],
         [Table([answer.die, "Outcome", "True chance"], rows), *unfinished(result)],
         [*notes, *assumptions([result])],
     )

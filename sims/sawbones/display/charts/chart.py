@@ -63,7 +63,7 @@ def footer_of(result: Result, *, without: Iterable[str] = ()) -> Footer:
     whole = result.picked_from or result
     given = f"given {' and '.join(result.conditions)}" if result.conditions else ""
     run = words.run_in_words(whole.engine, whole.patients, whole.seed)
-    return footer(result.scenario, run, without=without, more=given)
+    return footer(result.scenario, run, without=[*without, *words.unused(whole)], more=given)
 
 
 def basis_in_words(basis: Basis) -> str:

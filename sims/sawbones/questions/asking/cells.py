@@ -48,6 +48,15 @@ def run_cells(
     runner: Runner, scenario: Scenario, cases: Iterable[Case], fields: Iterable[str], progress: Progress | None = None
 ) -> list[Cell]:
     variants = [(settings, variant(scenario, changes)) for settings, changes in cases]
+    return run_variants(runner, variants, fields, progress)
+
+
+def run_variants(
+    runner: Runner,
+    variants: Sequence[tuple[Mapping[str, Any], Scenario | SawbonesError]],
+    fields: Iterable[str],
+    progress: Progress | None = None,
+) -> list[Cell]:
     answers = iter(runner.many([each for _, each in variants if isinstance(each, Scenario)], fields, progress))
     return [cell_of(settings, next(answers) if isinstance(each, Scenario) else each) for settings, each in variants]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sawbones.engine.job import HORIZON, Progress
-from sawbones.language.errors import InputError, LimitError, SawbonesError, did_you_mean
+from sawbones.language.errors import LimitError, SawbonesError
 from sawbones.questions.asking.basis import Basis
 from sawbones.results.result import Result
 from sawbones.running.many import Sharing, simulate_many, spawn_seeds
 from sawbones.running.scenario import Scenario
-from sawbones.running.settings import Amount, read_count, settle
+from sawbones.running.settings import Amount, read_count, refuse_options, settle
 
 EFFORT = 1e8
 """The work after which `exact` counts as out of reach: a second or two."""
@@ -29,10 +29,7 @@ class Options(Sharing, total=False):
 class Runner:
     def __init__(self, options: Options, *, needs_exact: bool = False) -> None:
         """Giving patients or a precision asks for simulation, unless the question `needs_exact`."""
-        known = list(Options.__annotations__)
-        for name in options.keys() - {*known}:
-            way_out = did_you_mean(name, known) or f"A parameter goes in the scenario: Scenario(..., {name}=...)."
-            raise InputError(f"There is no option {name}. {way_out}")
+        refuse_options(options, Options.__annotations__)
         patients, precision, engine = options.get("patients"), options.get("precision"), options.get("engine")
         self.settings = settle(
             patients=patients,

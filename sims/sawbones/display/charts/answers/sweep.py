@@ -48,9 +48,13 @@ class _Drawing:
     def suits_lines(self) -> bool:
         return are_numbers(self.over[self.axes[0]]) and all(len(self.over[n]) <= MOST_LINES for n in self.axes[1:2])
 
+    @property
+    def leads_with_lines(self) -> bool:
+        return self.suits_lines and (len(self.axes) > 2 or bool(self.sweep.rivals))
+
     def chart(self) -> Chart:
         if len(self.axes) > 1:
-            return self.lines() if len(self.axes) > 2 and self.suits_lines else self.heat_maps()
+            return self.lines() if self.leads_with_lines else self.heat_maps()
         values = self.over[self.axes[0]]
         if (are_numbers(values) and len(values) > 1) or len(values) > MOST_ROWS:
             return self.lines()
@@ -106,7 +110,7 @@ class _Drawing:
         if (wanted := math.prod(len(self.over[name]) for name in self.axes[2:])) > MOST_PANELS:
             notes.append(f"These are the first {MOST_PANELS} panels of {wanted:,}.")
         fixed = self._named({name: 0 for name in self.over if name not in self.axes})
-        under = footer(self.sweep.scenario, basis_in_words(self.sweep.basis), without=self.over, more=fixed)
+        under = footer(self.sweep.scenario, basis_in_words(self.sweep.basis), without=self.sweep.unshared, more=fixed)
         return Chart(slug(self.metric), headline(title), " ".join(filter(None, notes)), "", under, panels)
 
     def _finding(self) -> tuple[str, str]:
@@ -119,7 +123,9 @@ class _Drawing:
             return f"{what} stays at about {amount(self.metric, known[0][0])}", ""
         ends = [pick(known, key=lambda each: each[0]) for pick in (min, max)]
         low, high = (amount(self.metric, figure) for figure, _ in ends)
-        worst, best = (" ".join(f"{name}={shown(cell.settings[name])}" for name in self.axes) for _, cell in ends)
+        worst, best = (
+            " ".join(self.sweep.prefix(name) + shown(cell.settings[name]) for name in self.axes) for _, cell in ends
+        )
         if len(self.axes) == 1:
             return f"{what} runs from {low} at {worst} to {high} at {best}", ""
         return f"{what} runs from {low} to {high}", f"It is lowest at {worst}, and highest at {best}."
@@ -142,4 +148,4 @@ class _Drawing:
 
     def _named(self, places: _Places) -> str:
         settings: dict[str, Any] = {name: self.over[name][place] for name, place in places.items()}
-        return ", ".join(f"{name}={shown(value)}" for name, value in settings.items())
+        return ", ".join(self.sweep.prefix(name) + shown(value) for name, value in settings.items())
