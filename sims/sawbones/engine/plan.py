@@ -14,13 +14,11 @@ from sawbones.engine.passes.jumps import Choices, straighten
 from sawbones.engine.passes.regions import Regions
 from sawbones.engine.passes.rolled import fix_rolls
 from sawbones.engine.program import Const, Names, Op, Roll, Set, Var, field_variable, parameter_variable
-from sawbones.language.errors import InputError, Place, RuleError, did_you_mean
+from sawbones.language.errors import Place, RuleError
 from sawbones.language.procedure import Procedure
 
 CASE = "$~case"
 """Which of several cases a row belongs to, where they run together."""
-STANDARD_FIELDS = ("survived", "cause", "success", "infection", "recovered", "days")
-"""These may be asked of any rule, so that one list of fields serves them all."""
 _MOST_KEPT = 64
 
 
@@ -63,10 +61,6 @@ def kept_fields(job: Job, program: Lowered) -> tuple[str, ...]:
     every = [*program.fields, *[f"start_{name}" for name in job.population]]
     if job.fields is None:
         return tuple(dict.fromkeys(every))
-    for name in job.fields:
-        if name not in every and name not in STANDARD_FIELDS:
-            way_out = did_you_mean(name, every) or f"Its fields are {', '.join(every)}."
-            raise InputError(f"{job.procedure.name} has no field {name}. {way_out}")
     wanted = {"survived", *job.fields, *(["recovered"] if "days" in job.fields else [])}
     return tuple(dict.fromkeys(name for name in every if name in wanted))
 

@@ -1,33 +1,54 @@
 """Remembers all that a lowering read from outside the rule, so that it is not reused once any of it changes."""
 
 from collections.abc import Callable, Hashable
+from operator import is_
 from typing import Any
 
 from sawbones.engine.identity import identity
 
 
-def _can_change(value: Any) -> bool:
-    if isinstance(value, tuple | frozenset):
-        return any(map(_can_change, value))
-    if fields := getattr(type(value), "__dataclass_fields__", None):
-        return not value.__dataclass_params__.frozen or any(_can_change(getattr(value, n, None)) for n in fields)
-    return type(value).__hash__ is None
+def _parts(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    if isinstance(value, tuple | list | set | frozenset):
+        return list(value)
+    return [getattr(value, name, None) for name in getattr(type(value), "__dataclass_fields__", ())]
+
+
+def _is_mutable(value: Any) -> bool:
+    settings = getattr(type(value), "__dataclass_params__", None)
+    return not settings.frozen if settings else isinstance(value, dict | list | set)
 
 
 class Watch:
     def __init__(self) -> None:
         self._seen: dict[Hashable, tuple[Callable[[], Any], Any]] = {}
-        self._contents: list[tuple[Any, Hashable]] = []
+        self._visited: set[int] = set()
+        self._contents: list[tuple[Any, list[Any]]] = []
 
     def read(self, where: Hashable, fetch: Callable[[], Any]) -> Any:
         if where not in self._seen:
-            value = fetch()
-            self._seen[where] = fetch, value
-            if _can_change(value):
-                self._contents.append((value, identity(value)))
+            self._seen[where] = fetch, fetch()
+            self._note_contents(self._seen[where][1])
         return self._seen[where][1]
 
+    def _note_contents(self, value: Any) -> None:
+        if type(value) not in (int, str) and id(value) not in self._visited:
+            self._visited.add(id(value))
+            parts = _parts(value)
+            if _is_mutable(value):
+                self._contents.append((value, parts))
+            for part in parts:
+                self._note_contents(part)
+
     def unchanged(self) -> bool:
-        if any(identity(value) != before for value, before in self._contents):
-            return False
-        return all(fetch() is value or identity(fetch()) == identity(value) for fetch, value in self._seen.values())
+        for value, before in self._contents:
+            now = _parts(value)
+            if len(now) != len(before) or not all(map(is_, now, before)):
+                return False
+        return all(fetch() is value or _is_rebuilt_alike(fetch(), value) for fetch, value in self._seen.values())
+
+
+def _is_rebuilt_alike(now: Any, before: Any) -> bool:
+    """A bound method, say, is a new object each time that it is read."""
+    return callable(now) and identity(now) == identity(before)

@@ -14,6 +14,7 @@ from sawbones.engine.machine.state import Run
 from sawbones.engine.machine.tables import ORIGIN, NoTable, Table, whole_numbers
 
 _MOST_CELLS_HELD = 1 << 21
+_FEW_ROWS = 8
 _WIDEST_ARRAY = 1 << 23
 
 
@@ -24,7 +25,10 @@ class Packing:
         self.table, self.rows, self.run = table, rows, run
         self.layout = table.layout(run.pool)
         self.carried = [*table.region.carried, *([ORIGIN] if ORIGIN in rows.values else [])]
-        self.start, self.examples = grouped(rows.columns(self.carried), rows.size)
+        if turns == 1 and rows.size <= _FEW_ROWS:
+            self.start = self.examples = np.arange(rows.size)
+        else:
+            self.start, self.examples = grouped(rows.columns(self.carried), rows.size)
         self.stride = len(self.examples)
         self.sums: list[tuple[str, int, int, int]] = []
         self.moves: Any = 0

@@ -99,9 +99,6 @@ class Pool:
     def coded(self, column: Column) -> Column:
         if column.kind is CODE:
             return column
-        if column.kind is BOOL:
-            codes = [self.code(False), self.code(True)]
-            return Column(np.where(column.data, codes[1], codes[0]), CODE, min(codes), max(codes))
         distinct, inverse = np.unique(column.data, return_inverse=True)
         codes = [self.code(value) for value in distinct.tolist()]
         return Column(np.array(codes)[inverse], CODE, min(codes), max(codes))

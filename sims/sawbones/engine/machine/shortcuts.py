@@ -60,6 +60,8 @@ class Shortcut:
     def _numbered(self, rows: Rows, run: Run, worth_solving: int) -> Index | None:
         """Each row's key, unless too many of them are new."""
         table = self.table
+        if table.size and rows.size < _FEW_ROWS and (which := table.find(rows, run.pool)) is not None:
+            return which
         groups, examples = grouped(rows.columns(table.region.key), rows.size)
         if len(examples) > min(_MOST_KEYS, table.size + worth_solving):
             return None

@@ -110,8 +110,8 @@ class Weighted(Source):
         cells = np.arange(totals.size)
         pieces, size = [], 0
         for keys, weight in self.spread(rows.weight, which, fan, np.arange(rows.size) << bits, cells, 0.0):
-            if not weight.all():
-                kept = weight.nonzero()[0]
+            kept = weight.nonzero()[0]
+            if len(kept) < len(weight):
                 keys, weight = keys.take(kept), weight.take(kept)
             pieces.append((keys, weight))
             size += len(keys)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sawbones.engine.machine.columns import INT, Array, Column, Index, Pool, TooManyRows, storage
+from sawbones.engine.machine.columns import BOOL, INT, Array, Column, Index, Pool, TooManyRows, storage
 from sawbones.engine.machine.fans import Fan
 from sawbones.engine.machine.grouping import grouped
 from sawbones.engine.machine.rows import Rows, concatenated
@@ -74,9 +74,17 @@ class Table:
                 parts.append([value if type(value) is int else (pool.code(value),)] * len(examples))
             elif value.kind is INT:
                 parts.append(value.data.take(examples).tolist())
+            elif value.kind is BOOL:
+                codes = (pool.code(False),), (pool.code(True),)
+                parts.append(map(codes.__getitem__, value.data.take(examples).tolist()))
             else:
-                parts.append(zip(pool.coded(value.take(examples)).data.tolist()))
-        return list(zip(*parts, strict=True)) if parts else [()]
+                parts.append(zip(value.data.take(examples).tolist()))
+        return list(zip(*parts, strict=True)) if parts else [()] * len(examples)
+
+    def find(self, rows: Rows, pool: Pool) -> Index | None:
+        """Each row's key, if all are known. For a few rows this beats grouping them first."""
+        numbers = list(map(self._numbers.get, self.identities(rows, np.arange(rows.size), pool)))
+        return None if None in numbers else np.array(numbers)
 
     def count_new(self, identities: list[Hashable]) -> int:
         return sum(each not in self._numbers for each in identities)
