@@ -93,7 +93,8 @@ def scratch(dice: int = 5) -> sb.Outcome:
 
 
 def test_what_is_too_small_to_see_or_is_over_nobody_gets_no_chart():
-    assert not list(sb.report(wasting, "doomed", seed=1, metrics="recovery_days").parent.glob("0[234]-*.png"))
+    doomed = sb.report(wasting, "doomed", seed=1, metrics="recovery_days").parent
+    assert [path.name for path in doomed.glob("0[234]-*.png")] == ["04-verify-engines.png"]
     page = sb.report(scratch, seed=1)
     assert not list(page.parent.glob("0[23]-*.png"))
     assert "under other values of its parameters" in page.read_text("utf-8")

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 from sawbones.display import words
 from sawbones.files import atomic
+from sawbones.files.text import user_path
 from sawbones.language.errors import InputError, RuleError
 from sawbones.questions.asking.axes import Over
 from sawbones.questions.asking.cells import Cell, first_result, run_cells
@@ -42,7 +43,7 @@ def card(
     metrics: more figures to show. The first takes the headline's place.
     force: replace a file that Sawbones did not make.
     """
-    target, runner = Path(path).expanduser(), Runner(options)
+    target, runner = user_path(path), Runner(options)
     if target.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A card is a web page, so its name ends in .html. Write {path}.html.")
     atomic.check_writable(target, replace=force or atomic.signed)

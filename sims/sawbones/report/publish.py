@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from sawbones.display.charts.style import theme_named
-from sawbones.files.text import read_toml
+from sawbones.files.text import read_toml, user_path
 from sawbones.language.errors import InputError
 from sawbones.questions.asking.metrics import Metrics
 from sawbones.questions.asking.runner import Options
@@ -35,7 +35,7 @@ def report(
     force: replace files that Sawbones did not write, or that were edited since.
     The other options, such as `seed` and `patients`, go before the study's own.
     """
-    target, progress = Path(folder).expanduser(), options.pop("progress", True)
+    target, progress = user_path(folder), options.pop("progress", True)
     if target.suffix.lower() in (".html", ".htm", ".md", ".pdf") and not target.is_dir():
         raise InputError(f"A report is a folder, with {PAGE} in it. Name one, such as {target.with_suffix('')}.")
     theme_named(theme)
@@ -61,4 +61,4 @@ def _checked(study: Any, metrics: tuple[str, ...], options: dict[str, Any]) -> S
         return usual_study(as_scenario(study), metrics, options)
     if metrics:
         raise InputError('A study names its own metrics. In a section, write: metrics = ["survival"]')
-    return read_study(contents, Path(study).expanduser(), options)
+    return read_study(contents, user_path(study), options)

@@ -30,15 +30,8 @@ def choices_of(first: Scenario, others: Any) -> list[Choice]:
 
 
 def for_one_patient(choices: Sequence[Choice], controlled: Collection[str]) -> list[Choice]:
-    """What was set for the first choice holds for another procedure too, if it has that parameter and left it alone."""
-    given = {name: value for name, value in choices[0].scenario.given.items() if name not in controlled}
-
-    def shared(scenario: Scenario) -> dict[str, Any]:
-        foreign = scenario.procedure is not choices[0].scenario.procedure
-        unset = scenario.parameters.keys() - scenario.given.keys() if foreign else ()
-        return {name: value for name, value in given.items() if name in unset}
-
-    return [Choice(label, scenario.replace(**shared(scenario))) for label, scenario in choices]
+    first = choices[0].scenario
+    return [Choice(label, scenario.for_patient_of(first, without=controlled)) for label, scenario in choices]
 
 
 def telling_apart(scenarios: Sequence[Scenario]) -> list[str]:

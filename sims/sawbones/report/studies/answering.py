@@ -10,8 +10,6 @@ from sawbones.display.description import Description, Table, describe
 from sawbones.engine.job import Progress
 from sawbones.files.csv_text import csv_text, frame_as_csv
 from sawbones.files.values import located
-from sawbones.questions.asking.effects import Effects
-from sawbones.questions.verify import Verification
 from sawbones.report.document import Document, Part, Picture, Sheet
 from sawbones.report.finishing import check_someone_finishes
 from sawbones.report.prose import blocks_of, sources
@@ -22,7 +20,6 @@ from sawbones.results.estimate import Estimate
 from sawbones.results.result import Result
 
 DPI = 130
-LEAST_VISIBLE = 5e-5
 
 
 def answered(study: Study, theme: str, progress: Progress | None) -> Document:
@@ -52,7 +49,7 @@ def _part(name: str, section: Section, answer: Any, theme: str) -> Part:
         description, charts = answer.description, [answer.chart] * bool(section.charts)
     else:
         description = describe(answer, metrics=section.metrics) if isinstance(answer, Result) else describe(answer)
-        asked = section.charts if _has_a_picture(answer) else 0
+        asked = section.charts
         charts = charts_of(answer)[:asked] if isinstance(asked, int) else [chart_of(answer, each) for each in asked]
     if charts and section.chart_title and (title := section.chart_title.filled(section.options)):
         charts[0] = replace(charts[0], title=title)
@@ -91,12 +88,3 @@ def _odds_as_csv(result: Result, metrics: Sequence[str]) -> str:
     rows += [(name, value, chance) for name, spread in spreads.items() for value, chance in spread.items()]
     lines = [(name, value, *figure.to_dict().values()) for name, value, figure in rows]
     return csv_text(["metric_or_field", "is", "value", "low", "high"], lines)
-
-
-def _has_a_picture(answer: object) -> bool:
-    """Effects too small to see would draw an empty tornado, and a figure over nobody an empty line."""
-    if isinstance(answer, Effects):
-        return any(effect.change.size > LEAST_VISIBLE * max(1, abs(answer.baseline)) for effect in answer.effects)
-    if isinstance(answer, Verification):
-        return all(result.metric(answer.metrics[0]).known for result in answer.results.values())
-    return True

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sawbones.display import words
 from sawbones.files.command_line import command_for
+from sawbones.files.scenario_file import check_format
 from sawbones.files.values import located
 from sawbones.language.errors import InputError, LimitError, did_you_mean
 from sawbones.questions.asking.runner import Options, Runner
@@ -20,9 +21,8 @@ from sawbones.report.studies.kinds import KINDS, Ask
 from sawbones.report.studies.request import Request
 from sawbones.running.scenario import Scenario
 from sawbones.running.settings import read_seed
-from sawbones.running.values import key_of, number_in
+from sawbones.running.values import key_of
 
-FORMAT = 1
 MOST_SECTIONS = 99
 SIZE_KEYS = ("patients", "precision", "engine")
 RUN_KEYS = (*SIZE_KEYS, "horizon")
@@ -67,9 +67,7 @@ def is_study(contents: Mapping[str, Any]) -> bool:
 def read_study(contents: Mapping[str, Any], path: Path, overrides: Mapping[str, Any]) -> Study:
     """Check all of a study, and run none of it. `overrides` are options that go before the study's own."""
     with located(str(path)):
-        written_in = next((value for key, value in contents.items() if key_of(key) == "format"), FORMAT)
-        if number_in(written_in) != FORMAT:
-            raise InputError(f"It is in format {written_in}, and this Sawbones reads format {FORMAT}. Upgrade it.")
+        check_format(contents)
         entries = Entries(contents, KEYS, what="a study")
         title = entries.text("title", '"Is the sterile theatre worth it?"')
         tables = entries.tables("sections", "sections")

@@ -31,13 +31,14 @@ def charts(check: Verification) -> Iterator[Chart]:
     title = f"The engines agree: all {len(check.checks)} checks passed"
     if failed:
         title = f"The engines disagree: {failed} of {len(check.checks)} checks failed"
-    subtitle = f"The {reference} engine's figures are the bars and the dashed line, and the others' are the marks."
+    subtitle = f"The {reference} engine's figures are the bars, and the others' are the marks."
     runs = ", ".join(f"{engine} {each.patients:,}" for engine, each in check.results.items() if each.patients)
     panels = [Panel(partial(_overlay, result[field], spreads), 20)] if result[field] else []
     shows = f"The spread of {field} on each engine"
     if result.metric(check.metrics[0]).known:
         panels.append(Panel(partial(_convergence, check, reference), 18))
         shows += f", and {check.metrics[0]} from more and more patients"
+        subtitle = subtitle.replace("the bars", "the bars and the dashed line")
     panels = panels or [notice_panel("Nobody finishes, so there are no figures to draw.")]
     under = footer(check.scenario, f"patients: {runs}; seed {check.seed}")
     yield Chart("engines", title, subtitle, shows, under, panels, keys=[Key(reference, "partial"), *keys])
