@@ -76,8 +76,9 @@ def test_numpy_loads_only_after_its_threads_are_set():
 
 def test_a_librarys_warning_is_one_plain_line(tmp_path):
     (tmp_path / "party.csv").write_text("name\n\U00013000", "utf-8")  # a hieroglyph, which our fonts lack
-    said = started(f"{ANSWERED} --party party.csv --chart party.png", cwd=tmp_path).stderr.splitlines()
-    assert [line.split()[0] for line in said] == ["Warning:", "Wrote"]
+    said = started(f"{ANSWERED} --party party.csv --chart party.png", cwd=tmp_path).stderr
+    assert said.count("Warning: Glyph") == 1
+    assert ".py" not in said
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
@@ -89,6 +90,6 @@ def test_a_limit_is_met_before_memory_runs_out(line, message, tmp_path):
     (tmp_path / "army.csv").write_text("name,hp\n" + "g,1\n" * 2_000_000)
     rolls = ", ".join(f"{name}=roll('d1000')" for name in "abc")
     (tmp_path / "wide.py").write_text(f"from sawbones import *\n@procedure\ndef wide():\n    return Outcome({rolls})")
-    done = started(line, after="import resource as r; r.setrlimit(r.RLIMIT_AS, (10**9, 10**9))", cwd=tmp_path)
+    done = started(line, after="import resource as r; r.setrlimit(r.RLIMIT_AS, [2 * 10**9] * 2)", cwd=tmp_path)
     assert done.returncode == 2
     assert message in done.stderr

@@ -70,3 +70,13 @@ def test_a_rule_as_windows_saves_it(top, encoding, shell):
 def test_a_rule_that_python_cannot_read_is_explained(encoding, shell):
     Path("mine.py").write_text(SPRAIN, encoding)
     assert "encoding UTF-8" in shell.refusal("odds mine.py")
+
+
+def test_in_a_study_whose_numbers_are_in_quotes(shell):
+    words = '"<img src=x> [a](javascript:x)"'
+    section = f'kind = "odds"\ncharts = "0"\ntitle = {words}\ntext = {words}'
+    Path("study.toml").write_text(f'title = {words}\n[scenarios.a]\nprocedure = "odd.py"\n[[sections]]\n{section}')
+    shell.output("report study.toml -o '~not a user'")
+    page = Path("~not a user/index.html").read_text("utf-8")
+    assert "&lt;img src=x&gt;" in page
+    assert not [markup for markup in ("<img src=x", 'href="javascript', "\x1b") if markup in page]

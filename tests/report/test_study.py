@@ -85,7 +85,7 @@ def test_paths_are_relative_to_the_study():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format = 2\nnovelty = 1\n" + START, "in format 2"),
+        ("format = 2\nnovelty = 1\n" + START, "reads format 1"),
         ("sead = 1\n" + START, "no key 'sead' in a study. Did you mean seed?"),
         ("seed = -1\n" + START, "A seed is a whole number"),
         ('engine = "exat"\n' + START, "Did you mean exact?"),

@@ -13,6 +13,7 @@ from sawbones.report.studies.entries import Entries
 from sawbones.results.fields import STANDARD_FIELDS, fields_of
 from sawbones.running.arguments import parameter_named
 from sawbones.running.scenario import Scenario
+from sawbones.running.values import number_in
 
 USUAL_CHARTS = 5
 _CHARTS_NEED = {"fates": "survived", "course": "days", "recovery": "days", "infection": "infection"}
@@ -49,8 +50,8 @@ class Request:
     def charts(self, kind: str) -> int | list[str]:
         """How many, or which ones."""
         asked = self.entries.values.get("charts", USUAL_CHARTS)
-        if type(asked) is int and asked >= 0:
-            return asked
+        if (count := number_in(asked)) is not None and count >= 0 and count == int(count):
+            return int(count)
         known = self._chart_names(kind)
         if not known or not isinstance(asked, list | str):
             raise InputError(f"charts is how many to show, such as 1, or 0 for none. It cannot be {asked!r}.")
