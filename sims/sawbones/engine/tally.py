@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ def plain_value(field: str, value: Any) -> Any:
         return tuple(plain_value(field, item) for item in value)
     if isinstance(value, set | frozenset):
         return tuple(sorted((plain_value(field, item) for item in value), key=_rank))
-    if isinstance(value, Fraction):
+    if isinstance(value, Rational):
         return float(value)
     if isinstance(value, Dice):
         return str(value)

@@ -48,6 +48,8 @@ class Knowledge:
         """The fields of the Outcomes that tables hold."""
         self.changeable: set[str] = set()
         """Variables that a call can change behind its caller's back."""
+        self.changing: set[str] = set()
+        """Names that are likely to change. Expecting it spares lowering a loop twice."""
         self.admitted: dict[int, object] = {}
         self.proven: set[object] = set()
         self.holders: dict[Hashable, list[Slot]] = {}

@@ -46,6 +46,8 @@ class Bindings(NamedTuple):
     assigned: frozenset[str]
     """Names that the body binds."""
     returns_early: bool
+    changing: frozenset[str]
+    """Attributes that it sets, and names that it binds more than once."""
 
 
 @lru_cache(maxsize=4096)
@@ -55,13 +57,14 @@ def bindings(node: FunctionNode) -> Bindings:
     assigned: set[str] = set()
     outer: set[str] = set()
     shared: set[str] = set()
+    changing: set[str] = set()
     returns = 0
     pending: list[ast.AST] = list(node.body) if isinstance(node.body, list) else [node.body]
     while pending:
         part = pending.pop()
         if isinstance(part, ast.Name):
             if not isinstance(part.ctx, ast.Load):
-                assigned.add(part.id)
+                (changing if part.id in assigned else assigned).add(part.id)
         elif isinstance(part, ast.comprehension):
             pending += [part.iter, *part.ifs]
         elif isinstance(part, ast.Nonlocal):
@@ -71,12 +74,19 @@ def bindings(node: FunctionNode) -> Bindings:
         elif isinstance(part, ast.FunctionDef):
             assigned.add(part.name)
             shared.update(name for each in ast.walk(part) if isinstance(each, ast.Nonlocal) for name in each.names)
-        elif not isinstance(part, ast.Constant | ast.Lambda):
+        elif type(part) not in (ast.Constant, ast.Lambda, ast.Load):
             if isinstance(part, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and part.name:
                 assigned.add(part.name)
-            returns += isinstance(part, ast.Return)
+            if type(part) is ast.Attribute and type(part.ctx) is ast.Store:
+                changing.add(part.attr)
+            returns += type(part) is ast.Return
             pending += ast.iter_child_nodes(part)
     ends_with_return = isinstance(node.body, list) and isinstance(node.body[-1], ast.Return)
     names = tuple(each.arg for each in parameters)
     assigned |= shared.intersection(names)
-    return Bindings(names, frozenset(assigned - outer), returns > ends_with_return)
+    return Bindings(
+        names,
+        frozenset(assigned - outer),
+        returns > ends_with_return,
+        frozenset(changing | assigned.intersection(names)),
+    )

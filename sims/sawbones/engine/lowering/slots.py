@@ -61,6 +61,10 @@ def _is_unchanging(value: Value) -> bool:
     return isinstance(value, Const) or (isinstance(value, Var) and value.name.startswith("@"))
 
 
+def _is_simple(value: Value | None) -> bool:
+    return isinstance(value, Var) or (isinstance(value, Const) and type(value.value) in (int, bool, str))
+
+
 def _same(one: Value, other: Value) -> bool:
     if isinstance(one, Const) and isinstance(other, Const):
         return one.value is other.value
@@ -110,6 +114,9 @@ def _store(builder: Builder, slot: Slot, value: Value) -> None:
 
 
 def load(builder: Builder, slot: Slot) -> Value:
+    first_read_in_loop = builder.loop_began is not None and slot.last_read < builder.loop_began
+    if first_read_in_loop and slot.name in builder.known.changing and _is_simple(slot.options.get(_DATA)):
+        slot.options[_DATA] = Var(slot.variable)
     slot.last_read = builder.clock
     options: list[Value] = []
     for kind, value in slot.options.items():
