@@ -40,7 +40,7 @@ def questions(seed):
     for name in built_in():
         procedure = sb.Scenario(name).procedure
         score = next(each for each in procedure.parameters.values() if each.main and each.kind in ("int", "list"))
-        other = sb.Scenario(name, **{score.name: (score.default or 10) - 1 if score.default else 1})
+        other = sb.Scenario(name, **{score.name: (score.default or 10) + 1})
         times = [patiently(sb.levers, name), patiently(sb.rulings, name)]
         times += [patiently(sb.solve, name, score.name, f"{procedure.headline} >= 0.9"), patiently(sb.audit, name)]
         times += [patiently(sb.compare, name, other), patiently(sb.table, name), patiently(sb.verify, name)]
