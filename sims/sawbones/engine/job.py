@@ -14,6 +14,8 @@ from sawbones.language.procedure import Procedure
 Engine = Literal["scalar", "rows", "cohort", "exact"]
 ENGINES: tuple[Engine, ...] = ("scalar", "rows", "cohort", "exact")
 HORIZON = 100_000
+MOST_SINGLE_PATIENTS = 10**10
+"""For `rows`, and for `cohort` where patients don't merge."""
 
 Progress = Callable[[float], None]
 """Called now and then with the share of the work that is done."""

@@ -1,6 +1,6 @@
 """From a job to the steps that run it. The work is kept for as long as nothing that it read has changed."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from threading import Lock
 from typing import NamedTuple
 
@@ -57,12 +57,16 @@ def lowered(procedure: Procedure, printing: bool = False) -> Lowered:
     return _remembered(procedure, printing)[0]
 
 
+def all_fields(program: Lowered, population: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*program.fields, *(f"start_{name}" for name in population)]))
+
+
 def kept_fields(job: Job, program: Lowered) -> tuple[str, ...]:
-    every = [*program.fields, *[f"start_{name}" for name in job.population]]
+    every = all_fields(program, job.population)
     if job.fields is None:
-        return tuple(dict.fromkeys(every))
+        return every
     wanted = {"survived", *job.fields, *(["recovered"] if "days" in job.fields else [])}
-    return tuple(dict.fromkeys(name for name in every if name in wanted))
+    return tuple(name for name in every if name in wanted)
 
 
 def plan_for(job: Job, own_dice: bool, riding: tuple[str, ...] = ()) -> Plan:

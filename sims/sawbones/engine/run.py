@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sawbones.engine import streams
-from sawbones.engine.job import Engine, Job, Progress, Tally
+from sawbones.engine.job import MOST_SINGLE_PATIENTS, Engine, Job, Progress, Tally
 from sawbones.engine.ledger import Ledger
 from sawbones.engine.machine.columns import Column, Pool, TooManyRows
 from sawbones.engine.machine.sources import Cohort, Exact, OwnDice, Source
@@ -19,7 +19,6 @@ from sawbones.language.errors import LimitError, SawbonesError
 
 MOST_STATES = 6_000_000
 """For `exact`, at any one point of a rule."""
-MOST_SINGLE_PATIENTS = 10**10
 _NEGLIGIBLE = 1e-15
 _MOST_COHORT_ROWS = 2_500_000
 _CHUNK = 1 << 19

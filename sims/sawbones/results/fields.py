@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from sawbones.engine.plan import lowered
+from sawbones.engine.plan import all_fields, lowered
 from sawbones.language.errors import InputError, did_you_mean
 from sawbones.language.procedure import Procedure
 from sawbones.results.metrics import NAMED_METRICS
@@ -16,9 +16,9 @@ class NoSuchField(InputError, AttributeError):
     """A field that the rule does not give, or that the run did not keep."""
 
 
-def fields_of(procedure: Procedure, population: Iterable[str], *, printing: bool = True) -> tuple[str, ...]:
-    """Every field that some patient could end with. A run, which allows no `print`, shares its lowering with this."""
-    return tuple(dict.fromkeys([*lowered(procedure, printing).fields, *(f"start_{name}" for name in population)]))
+def fields_of(procedure: Procedure, population: Iterable[str]) -> tuple[str, ...]:
+    """Every field that some patient could end with."""
+    return all_fields(lowered(procedure, printing=True), population)
 
 
 def no_such_field(

@@ -9,11 +9,11 @@ from typing import TypedDict
 
 import numpy as np
 
-from sawbones.engine.job import ENGINES, HORIZON, Engine
+from sawbones.engine.job import ENGINES, HORIZON, MOST_SINGLE_PATIENTS, Engine
 from sawbones.language.errors import InputError, LimitError, did_you_mean
 
 DEFAULT_PATIENTS = {"scalar": 20_000, "rows": 1_000_000, "cohort": 1_000_000}
-MOST_PATIENTS = {"scalar": 10**8, "rows": 10**10, "cohort": 10**15}
+MOST_PATIENTS = {"scalar": 10**8, "rows": MOST_SINGLE_PATIENTS, "cohort": 10**15}
 _SUFFIXES = {"": 1, "k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6}
 _SUFFIXES |= {"b": 10**9, "bn": 10**9, "g": 10**9, "billion": 10**9, "t": 10**12, "trillion": 10**12}
 _COUNT = re.compile(r"(\d{1,3}(?:[,_\s]\d{3})+|\d+\.?\d*(?:e[+-]?\d+)?)\s*([a-z]*)")

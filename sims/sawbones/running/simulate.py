@@ -61,7 +61,7 @@ def tally_of(scenario: Scenario, settings: Settings, progress: Progress | None =
 def job_for(scenario: Scenario, settings: Settings) -> Job:
     fields = settings.fields
     if fields:
-        possible = fields_of(scenario.procedure, scenario.population, printing=False)
+        possible = fields_of(scenario.procedure, scenario.population)
         for name in fields:
             # A standard field that the rule lacks is passed over, so that one list serves every procedure.
             if name not in possible and name not in STANDARD_FIELDS:

@@ -93,8 +93,10 @@ def _scout(loop: Loop, turn: Step, rows: Rows, turns_left: int, run: Run) -> int
     turns, left = _march(turn, party, turns_left, run.trial(OwnDice(), _PARTY_WORK * (1 if first_time else 0.1)))
     if not left and first_time and _SLOW_GOING < turns < turns_left:
         turns, left = _march(turn, rows.take(members[:1], run.pool), turns_left, run.trial(OnePatient(), _LONE_WORK))
+    if left:
+        return turns
     may_yet_end = loop.counted and first_time and turns < turns_left
-    return turns_left if may_yet_end and not left else turns if left else None
+    return turns_left if may_yet_end else None
 
 
 def _march(turn: Step, scouts: Rows, turns_left: int, trial: Run) -> tuple[int, bool]:

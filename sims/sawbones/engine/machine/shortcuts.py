@@ -47,6 +47,7 @@ class Shortcut:
         self.loops: bool | None = None if region.looped else False
         """Whether anyone has looped inside the region, once that is known."""
         self.given_up = False
+        """Set around each attempt, so that it stays set if NoTable cuts the attempt short."""
         self.visits = self.solves = self.turns = 0
 
     def _budget(self, rows: Rows, run: Run) -> float:
